@@ -1,0 +1,3 @@
+skewlab_library(cli PUBLIC skewlab::program
+                    PRIVATE skewlab::scenario skewlab::learning skewlab::scoring)
+skewlab_program(skewlab skewlab::cli)

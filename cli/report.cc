@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace skewlab {
+
+void add_report(Command /*program*/) {}
+
+}  // namespace skewlab

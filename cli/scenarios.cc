@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace skewlab {
+
+void add_scenarios(Command /*program*/) {}
+
+}  // namespace skewlab

@@ -1,0 +1,1 @@
+skewlab_library(clock PUBLIC Boost::headers)

@@ -1,0 +1,1 @@
+#include "common/clock/clock_settings.h"

@@ -1,0 +1,1 @@
+#include "common/scenario/scenario_source.h"

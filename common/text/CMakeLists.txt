@@ -1,0 +1,1 @@
+skewlab_library(text PUBLIC fmt::fmt skewlab::math)

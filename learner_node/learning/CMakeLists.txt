@@ -1,0 +1,1 @@
+skewlab_library(learning PUBLIC skewlab::math PRIVATE fmt::fmt Boost::headers)

@@ -1,0 +1,1 @@
+#include "learner_node/learning/learner.h"

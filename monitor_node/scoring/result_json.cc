@@ -1,0 +1,1 @@
+#include "monitor_node/scoring/result_json.h"
