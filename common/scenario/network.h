@@ -16,7 +16,8 @@ namespace skewlab {
 enum class NodeId : std::uint8_t { plant, controller, learner, monitor };
 
 // The nodes that have a simulated clock and simulated links.
-constexpr std::array loop_nodes{NodeId::plant, NodeId::controller, NodeId::learner};
+inline constexpr std::array<NodeId, 3> loop_nodes{NodeId::plant, NodeId::controller,
+                                                  NodeId::learner};
 
 constexpr std::size_t slot(NodeId node) { return static_cast<std::size_t>(node); }
 
@@ -35,7 +36,7 @@ struct LinkId {
 };
 
 // The last two carry only clock synchronisation.
-constexpr std::array all_links{
+inline constexpr std::array<LinkId, 6> all_links{
     LinkId{NodeId::plant, NodeId::controller}, LinkId{NodeId::controller, NodeId::plant},
     LinkId{NodeId::plant, NodeId::learner},    LinkId{NodeId::controller, NodeId::learner},
     LinkId{NodeId::learner, NodeId::plant},    LinkId{NodeId::learner, NodeId::controller}};
