@@ -1,1 +1,2 @@
 add_subdirectory(scoring)
+add_subdirectory(web)

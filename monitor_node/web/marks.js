@@ -1,0 +1,60 @@
+// The run's events, as marks on a time axis and as lines of text.
+"use strict";
+
+const MARKS = {
+  injection: { label: "injection", colour: COLOURS.ink, shape: "down" },
+  rejection: { label: "gain rejected", colour: COLOURS.vermilion, shape: "cross" },
+  deployment: { label: "gain deployed", colour: COLOURS.green, shape: "up" },
+  fallback: { label: "fallback", colour: COLOURS.purple, shape: "diamond" },
+};
+
+function showMarkLegend(list) {
+  list.replaceChildren(...Object.values(MARKS).map((mark) => legendEntry({ ...mark, width: 0 })));
+}
+
+// What an event of the journal has to tell: a list of {kind, at_s, text}.
+function marksOf(event) {
+  const mark = (text, kind = event.event) => ({ kind, at_s: event.at_s, text });
+  switch (event.event) {
+    case "injection":
+      return [mark(event.text)];
+    case "deployment":
+      return [mark(`${event.method} gain deployed`)];
+    case "fallback":
+      return [mark("the state ran away: back to the last good gain")];
+    case "diverged":
+      return [mark("the plant diverged")];
+    case "node":
+      return [mark(`${event.node} ${event.connected ? "connected" : "disconnected"}`)];
+    case "window":
+      return Object.entries(event.results)
+        .filter(([, result]) => result.K && !result.accepted)
+        .map(([method]) => ({ ...mark(`${method} gain rejected`, "rejection"), at_s: event.end_s }));
+    default:
+      return [];
+  }
+}
+
+// A chart's underlay. An injection is a line through the plot; the rest sit on the time axis.
+function markUnderlay(marks) {
+  return (context, area, graph) => {
+    const lastDrawn = {};
+    for (const { kind, at_s } of marks) {
+      const x = graph.toDomXCoord(at_s);
+      const crowded = Math.abs(x - lastDrawn[kind]) < 5;
+      if (!MARKS[kind] || crowded || x < area.x || x > area.x + area.w) continue;
+      lastDrawn[kind] = x;
+      if (kind === "injection") {
+        context.fillStyle = "#1c253066";
+        context.fillRect(x - 0.5, area.y, 1, area.h);
+      }
+      drawSymbol(context, MARKS[kind], x, kind === "injection" ? area.y + 4 : area.y + area.h - 5, 3);
+    }
+  };
+}
+
+function showJournal(list, marks) {
+  const line = ({ kind, at_s, text }) =>
+    element(kind === "injection" ? "li.strong" : "li", element("time", formatTime(at_s)), text);
+  list.replaceChildren(...marks.map(line));
+}
