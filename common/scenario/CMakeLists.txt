@@ -1,2 +1,4 @@
-skewlab_library(scenario PUBLIC skewlab::math skewlab::clock skewlab::text
-                         PRIVATE yaml-cpp::yaml-cpp)
+skewlab_library(scenario PUBLIC skewlab::math skewlab::clock skewlab::text PRIVATE PkgConfig::yaml)
+
+file(GLOB builtin_scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.yaml)
+skewlab_embed(skewlab_scenario builtin_scenarios ${builtin_scenarios})

@@ -14,6 +14,10 @@ namespace skewlab {
 
 // The files of scenarios/.
 std::span<const EmbeddedFile> builtin_scenarios();
+// The file's name without its extension.
+std::string_view builtin_name(const EmbeddedFile& file);
+// An unknown name is an InputError that lists the known ones.
+const EmbeddedFile& builtin_scenario(std::string_view name);
 
 // A scenario as it was written, before its defaults are filled in. Copies are cheap and
 // independent, and the const members may be called from several threads.
@@ -25,8 +29,10 @@ class ScenarioSource {
   // `origin` stands for the file in messages.
   static ScenarioSource parse(std::string_view text, const std::string& origin);
 
-  // Overrides one dotted key with a YAML value.
-  void set(std::string_view key, std::string_view value);
+  // Overrides one dotted key with a YAML value. Messages blame `option` for it.
+  void set(std::string_view key, std::string_view value, std::string_view option = "--set");
+  // The same for "KEY=VALUE".
+  void apply(std::string_view assignment);
 
   [[nodiscard]] Scenario resolve() const;
 
