@@ -4,9 +4,13 @@
 #include <cmath>
 
 #include "common/math/linalg.h"
+#include "common/math/lyapunov.h"
 
 namespace skewlab {
 namespace {
+
+// The loop's matrix is formed only up to this many numbers in flight; its cost is cubic in them.
+constexpr Index most_in_flight = 100;
 
 // From one answered sample to the next: x⁺ = Ax + newer·u[-lag] + older·u[-lag - 1], where u[0]
 // answers x. The older command acts for the first `delay % hold` samples.
@@ -20,7 +24,8 @@ struct LiftedPlant {
 LiftedPlant lift(const LinearSystem& sampled, int hold, int delay) {
   const LinearSystem first = held(sampled, delay % hold);
   LinearSystem second = held(sampled, hold - delay % hold);
-  return {second.A * first.A, std::move(second.B), second.A * first.B, delay / hold};
+  return {multiply(second.A, first.A), std::move(second.B), multiply(second.A, first.B),
+          delay / hold};
 }
 
 Index commands_in_flight(int hold, int delay) { return (Index{delay} + hold - 1) / hold; }
@@ -60,7 +65,6 @@ double measure_growth(const LiftedPlant& plant, const Matrix& K) {
 }
 
 double growth_per_command(const LinearSystem& sampled, const Matrix& K, int hold, int delay) {
-  constexpr Index most_in_flight = 100;
   const Index commands = commands_in_flight(hold, delay);
   if (commands * K.rows() > std::max(most_in_flight, 2 * K.cols())) {
     return measure_growth(lift(sampled, hold, delay), K);
@@ -79,7 +83,7 @@ LinearSystem held(const LinearSystem& sampled, Index samples) {
     return sampled;
   }
   const auto chain = [](const LinearSystem& first, const LinearSystem& second) {
-    return LinearSystem{second.A * first.A, Matrix(second.A * first.B) + second.B};
+    return LinearSystem{multiply(second.A, first.A), multiply(second.A, first.B) + second.B};
   };
   const LinearSystem half = held(sampled, samples / 2);
   return samples % 2 == 0 ? chain(half, half) : chain(chain(half, half), sampled);
@@ -88,7 +92,7 @@ LinearSystem held(const LinearSystem& sampled, Index samples) {
 Matrix loop_matrix(const LinearSystem& sampled, const Matrix& K, int hold, int delay) {
   if (delay == 0) {
     const LinearSystem plant = held(sampled, hold);
-    return plant.A - Matrix(plant.B * K);
+    return plant.A - multiply(plant.B, K);
   }
   const LiftedPlant plant = lift(sampled, hold, delay);
   const Index n = K.cols();
@@ -97,7 +101,7 @@ Matrix loop_matrix(const LinearSystem& sampled, const Matrix& K, int hold, int d
   Matrix loop = Matrix::Zero(n + in_flight, n + in_flight);
   loop.topLeftCorner(n, n) = plant.A;
   if (plant.lag == 0) {
-    loop.topLeftCorner(n, n) -= Matrix(plant.newer * K);
+    loop.topLeftCorner(n, n) -= multiply(plant.newer, K);
   } else {
     loop.block(0, n + (plant.lag - 1) * m, n, m) = plant.newer;
   }
@@ -120,6 +124,30 @@ double loop_spectral_radius(const LinearSystem& sampled, const Matrix& K, int ho
     worst = std::max(worst, growth_per_command(sampled, K, hold, tried));
   }
   return hold == 1 ? worst : std::pow(worst, 1.0 / hold);
+}
+
+std::optional<double> loop_cost(const LinearSystem& sampled, const Objective& objective,
+                                const Matrix& K, int hold, int delay) {
+  constexpr int longest_hold = 1000;
+  const Index n = K.cols();
+  const Index m = K.rows();
+  if (m * commands_in_flight(hold, delay) > most_in_flight || hold > longest_hold) {
+    return std::nullopt;
+  }
+  const Matrix loop = loop_matrix(sampled, K, hold, delay);
+  // x and u at each sample of a hold, as linear maps of the loop's state.
+  const Matrix whole = Matrix::Identity(loop.rows(), loop.cols());
+  const Matrix answer = -multiply(K, whole.topRows(n));
+  Matrix x = whole.topRows(n);
+  Matrix cost = Matrix::Zero(loop.rows(), loop.cols());
+  for (int sample = 0; sample < hold; ++sample) {
+    const Index age = delay / hold + (sample < delay % hold ? 1 : 0);
+    const Matrix u = age == 0 ? answer : whole.middleRows(n + (age - 1) * m, m);
+    cost += congruence(objective.Q, x) + congruence(objective.R, u);
+    x = multiply(sampled.A, x) + multiply(sampled.B, u);
+  }
+  const auto P = solve_stable_lyapunov(TimeDomain::discrete, loop, cost);
+  return P ? std::optional(P->diagonal().head(n).sum()) : std::nullopt;
 }
 
 }  // namespace skewlab

@@ -22,4 +22,10 @@ Matrix loop_matrix(const LinearSystem& sampled, const Matrix& K, int hold, int d
 double loop_spectral_radius(const LinearSystem& sampled, const Matrix& K, int hold,
                             DelayRange delay);
 
+// The trace of the matrix that gives Σ xᵀQx + uᵀRu over the plant's samples, from a first state
+// with no command in flight. Nothing if the loop is unstable, or has over 100 numbers in flight or
+// a hold of over 1,000.
+std::optional<double> loop_cost(const LinearSystem& sampled, const Objective& objective,
+                                const Matrix& K, int hold, int delay);
+
 }  // namespace skewlab

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/math/linalg.h"
+
 namespace skewlab {
 
 // Sums the series over a step h so short that ‖Ah‖ ≤ 1/4, then doubles the step. It carries
@@ -16,21 +18,17 @@ LinearSystem discretise(const LinearSystem& continuous, double seconds) {
 
   // Σ Xᵏ/(k + 1)!, by Horner's rule.
   Matrix series = Matrix::Identity(X.rows(), X.rows());
-  Matrix E(X.rows(), X.rows());
   for (int k = terms; k >= 2; --k) {
-    E.noalias() = X * series;
-    series = E / k;
+    series = multiply(X, series);
+    series /= k;
     series.diagonal().array() += 1;
   }
-  E.noalias() = X * series;
-  Matrix B = series * continuous.B;
-  B *= step;
+  Matrix E = multiply(X, series);
+  Matrix B = step * multiply(series, continuous.B);
 
   for (int i = 0; i < doublings; ++i) {
-    const Matrix EB = E * B;
-    const Matrix EE = E * E;
-    B = 2 * B + EB;
-    E = 2 * E + EE;
+    B = 2 * B + multiply(E, B);
+    E = 2 * E + multiply(E, E);
   }
   E.diagonal().array() += 1;
   return {std::move(E), std::move(B)};

@@ -22,7 +22,7 @@ std::vector<Complex> unobserved(Matrix T, Matrix C, double least_output, double 
     }
     // The directions seen so far act as outputs for the rest.
     const Index rest = T.rows() - seen;
-    const Matrix rotated = svd.V.transpose() * Matrix(T * svd.V);
+    const Matrix rotated = multiply(svd.V.transpose(), multiply(T, svd.V));
     C = rotated.topRightCorner(seen, rest);
     T = rotated.bottomRightCorner(rest, rest);
   }
@@ -109,7 +109,8 @@ std::optional<Complex> hidden_mode(TimeDomain time, const Matrix& A, const Matri
     std::transform(labels.begin(), labels.end(), members.begin(),
                    [&](std::size_t other) { return other == label; });
     if (const auto part = invariant_part(*whole, members)) {
-      const auto hidden = unobserved(part->T, C * part->Z, tolerance * C.norm(), tolerance * size);
+      const auto hidden =
+          unobserved(part->T, multiply(C, part->Z), tolerance * C.norm(), tolerance * size);
       if (const auto mode = offender(time, hidden, boundary_only, round_off)) {
         return mode;
       }

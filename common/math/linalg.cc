@@ -16,7 +16,7 @@ constexpr Index few_columns = 16;
 
 void substitute_back(const Matrix& U, Matrix& B) {
   for (Index column = 0; column < B.cols(); ++column) {
-    for (Index k = U.cols() - 1; k >= 0; --k) {
+    for (Index k = B.rows() - 1; k >= 0; --k) {
       const double x = B(k, column) /= U(k, k);
       for (Index i = 0; i < k; ++i) {
         B(i, column) -= x * U(i, k);
@@ -74,11 +74,26 @@ Vector diagonalise(Matrix& M, char job) {
 
 }  // namespace
 
+Matrix multiply(const Matrix& A, const Matrix& B) {
+  if (A.size() * B.cols() > 512) {
+    return A * B;
+  }
+  Matrix product = Matrix::Zero(A.rows(), B.cols());
+  for (Index j = 0; j < B.cols(); ++j) {
+    for (Index k = 0; k < A.cols(); ++k) {
+      const double factor = B(k, j);
+      for (Index i = 0; i < A.rows(); ++i) {
+        product(i, j) += A(i, k) * factor;
+      }
+    }
+  }
+  return product;
+}
+
 Matrix symmetrised(const Matrix& M) { return (M + M.transpose()) / 2; }
 
 Matrix congruence(const Matrix& M, const Matrix& X) {
-  const Matrix MX = M * X;
-  return symmetrised(X.transpose() * MX);
+  return symmetrised(multiply(X.transpose(), multiply(M, X)));
 }
 
 Matrix power(const Matrix& A, Index k) {
@@ -86,8 +101,8 @@ Matrix power(const Matrix& A, Index k) {
     return k == 1 ? A : Matrix::Identity(A.rows(), A.rows());
   }
   const Matrix root = power(A, k / 2);
-  const Matrix square = root * root;
-  return k % 2 == 0 ? square : Matrix(square * A);
+  const Matrix square = multiply(root, root);
+  return k % 2 == 0 ? square : multiply(square, A);
 }
 
 std::optional<Matrix> solve_linear(Matrix A, Matrix B) {
@@ -109,7 +124,7 @@ std::optional<Matrix> solve_linear(Matrix A, Matrix B) {
 }
 
 Matrix solve_upper(const Matrix& U, Matrix B) {
-  const Index n = U.cols();
+  const Index n = B.rows();
   if (n <= few_columns || B.cols() == 1) {
     substitute_back(U, B);
   } else if (LAPACKE_dtrtrs_work(LAPACK_COL_MAJOR, 'U', 'N', 'N', n, B.cols(), U.data(), U.rows(),
@@ -117,6 +132,22 @@ Matrix solve_upper(const Matrix& U, Matrix B) {
     B.setConstant(not_a_number);
   }
   return B;
+}
+
+double estimate_least_singular_value(const Matrix& U) {
+  // Inverse iteration on UᵀU, which converges at once when one value is far below the rest.
+  const Index n = U.rows();
+  Matrix v(n, 1);
+  for (Index i = 0; i < n; ++i) {
+    v(i) = std::cos(static_cast<double>(i * i) + 0.5);
+  }
+  substitute_back(U, v);
+  v /= v.norm();
+  for (Index k = 0; k < n; ++k) {
+    v(k) = (v(k) - U.col(k).head(k).dot(v.col(0).head(k))) / U(k, k);
+  }
+  const double growth = v.norm();
+  return growth > 0 && U.allFinite() ? 1 / growth : 0;
 }
 
 std::optional<Matrix> cholesky(Matrix M) {

@@ -16,6 +16,9 @@ using Complex = std::complex<double>;
 constexpr double machine_epsilon = std::numeric_limits<double>::epsilon();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+// AB. Unlike Eigen's product, which is slow to compile and calls OpenBLAS even for a few entries,
+// it is compiled once and does small cases in place.
+Matrix multiply(const Matrix& A, const Matrix& B);
 // (M + Mᵀ) / 2
 Matrix symmetrised(const Matrix& M);
 // XᵀMX for a symmetric M, exactly symmetric.
@@ -25,8 +28,12 @@ Matrix power(const Matrix& A, Index k);
 
 // X with AX = B. Nothing if A is singular or X is not finite.
 std::optional<Matrix> solve_linear(Matrix A, Matrix B);
-// X with UX = B, from the upper triangle of the square U, which must be invertible.
+// X with UX = B, from U's upper triangle, which must be invertible. Columns past the square are
+// ignored.
 Matrix solve_upper(const Matrix& U, Matrix B);
+// The least singular value of a square upper triangle, to within a small factor, in O(n²). It is
+// zero if U is not finite.
+double estimate_least_singular_value(const Matrix& U);
 // The lower triangular C with CCᵀ = M. Nothing unless M is positive definite.
 std::optional<Matrix> cholesky(Matrix M);
 

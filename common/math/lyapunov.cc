@@ -103,10 +103,14 @@ std::optional<Matrix> solve_lyapunov(TimeDomain time, const Matrix& A, const Mat
   return solve_by_schur(time, A, Q, false);
 }
 
+std::optional<Matrix> solve_stable_lyapunov(TimeDomain time, const Matrix& A, const Matrix& Q) {
+  return solve_by_schur(time, A, Q, true);
+}
+
 std::optional<Matrix> cost_matrix(const LinearSystem& system, const Objective& objective,
                                   const Matrix& K) {
-  return solve_by_schur(objective.time, system.A - system.B * K,
-                        objective.Q + congruence(objective.R, K), true);
+  return solve_stable_lyapunov(objective.time, system.A - multiply(system.B, K),
+                               objective.Q + congruence(objective.R, K));
 }
 
 }  // namespace skewlab

@@ -49,7 +49,7 @@ RiccatiEquation standard_form(const LinearSystem& system, const Objective& objec
   const Index q = objective.uncertainty ? objective.uncertainty->L.cols() : 0;
   RiccatiEquation equation{objective.time, system.A, Matrix(system.A.rows(), m + q),
                            Vector::Ones(m + q), symmetrised(objective.Q)};
-  equation.B.leftCols(m) = Matrix(system.B * input_scale);
+  equation.B.leftCols(m) = multiply(system.B, input_scale);
   if (const auto& uncertainty = objective.uncertainty) {
     equation.B.rightCols(q) = uncertainty->L / std::sqrt(uncertainty->gamma);
     equation.signs.tail(q).setConstant(-1);
@@ -149,7 +149,7 @@ RiccatiSolution solve_riccati(const LinearSystem& system, const Objective& objec
     return refusal(explain_failure(equation, objective));
   }
   const Matrix unscaled_K = answer->K.topRows(m) * inverse_scale.asDiagonal();
-  return {true, "", input_scale * unscaled_K,
+  return {true, "", multiply(input_scale, unscaled_K),
           inverse_scale.asDiagonal() * answer->P * inverse_scale.asDiagonal(), answer->residual};
 }
 

@@ -28,14 +28,15 @@ std::optional<SymplecticForm> cayley_form(const Matrix& A, const Matrix& G, cons
   if (!inverse) {
     return std::nullopt;
   }
-  const Matrix Q_inverse = Q * *inverse;
-  const Matrix inverse_G = *inverse * G;
-  const auto V = solve_linear(shifted + Matrix(G * Q_inverse.transpose()), I);
+  const Matrix Q_inverse = multiply(Q, *inverse);
+  const Matrix inverse_G = multiply(*inverse, G);
+  const auto V = solve_linear(shifted + multiply(G, Q_inverse.transpose()), I);
   if (!V) {
     return std::nullopt;
   }
-  return SymplecticForm{I + 2 * shift * *V, 2 * shift * symmetrised(inverse_G * V->transpose()),
-                        2 * shift * symmetrised(V->transpose() * Q_inverse)};
+  return SymplecticForm{I + 2 * shift * *V,
+                        2 * shift * symmetrised(multiply(inverse_G, V->transpose())),
+                        2 * shift * symmetrised(multiply(V->transpose(), Q_inverse))};
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ std::optional<Matrix> solve_by_doubling(const RiccatiEquation& equation) {
   auto& [A, G, H] = *form;
   const Index n = A.rows();
   for (int doubling = 0; doubling < most_doublings; ++doubling) {
-    Matrix W = G * H;
+    Matrix W = multiply(G, H);
     W.diagonal().array() += 1;
     Matrix both(n, 2 * n);
     both << A, G;
@@ -61,10 +62,9 @@ std::optional<Matrix> solve_by_doubling(const RiccatiEquation& equation) {
       return std::nullopt;
     }
     const Matrix W_A = solved->leftCols(n);
-    const Matrix H_W_A = H * W_A;
-    H += symmetrised(A.transpose() * H_W_A);
+    H += symmetrised(multiply(A.transpose(), multiply(H, W_A)));
     G += congruence(solved->rightCols(n), A.transpose());
-    A = A * W_A;
+    A = multiply(A, W_A);
     // A falls as the closed loop's 2ᵏ-th power, and what H still lacks is of the order of its
     // square.
     if (A.squaredNorm() < machine_epsilon) {

@@ -27,24 +27,25 @@ double balancing_factor(double a, double q, double b, double g) {
 std::optional<RiccatiCandidate> assess(const RiccatiEquation& equation, Matrix P) {
   const auto& [time, A, B, signs, Q] = equation;
   const Matrix S = signs.asDiagonal();
-  const Matrix BtP = B.transpose() * P;
-  std::optional<Matrix> K =
-      time == TimeDomain::discrete ? solve_linear(S + Matrix(BtP * B), BtP * A) : Matrix(S * BtP);
+  const Matrix BtP = multiply(B.transpose(), P);
+  std::optional<Matrix> K = time == TimeDomain::discrete
+                                ? solve_linear(S + multiply(BtP, B), multiply(BtP, A))
+                                : multiply(S, BtP);
   if (!K) {
     return std::nullopt;
   }
   // With E = A - BK - I, the discrete equation is EᵀP + PE + EᵀPE + Q + KᵀSK = 0. Unlike the usual
   // form it loses no digits when fast sampling puts A close to I.
-  const Matrix BK = B * *K;
+  const Matrix BK = multiply(B, *K);
   Matrix E = A;
   E.diagonal().array() -= time == TimeDomain::discrete ? 1 : 0;
   E -= BK;
-  const Matrix PE = P * E;
+  const Matrix PE = multiply(P, E);
   const Matrix effort = congruence(S, *K);
   Matrix defect = PE + PE.transpose() + Q + effort;
   double terms = 2 * PE.norm() + Q.norm() + effort.norm();
   if (time == TimeDomain::discrete) {
-    const Matrix EtPE = E.transpose() * PE;
+    const Matrix EtPE = multiply(E.transpose(), PE);
     defect += symmetrised(EtPE);
     terms += EtPE.norm();
   }

@@ -41,8 +41,8 @@ std::optional<Schur> invariant_part(Schur schur, const std::vector<bool>& chosen
                           &unused, &unused, work.data(), n, &integer_work, 1) != 0) {
     return std::nullopt;
   }
-  const Matrix leading = rotation.leftCols(size);
-  return Schur{schur.T.topLeftCorner(size, size), schur.Z * leading, join_parts(parts, size)};
+  return Schur{schur.T.topLeftCorner(size, size), multiply(schur.Z, rotation.leftCols(size)),
+               join_parts(parts, size)};
 }
 
 Vector balance(Matrix& A) {
