@@ -16,6 +16,8 @@ constexpr int result_format = 1;
 Json matrix_json(const Matrix& matrix);
 // {"K", "P"}, or null if there is no solution.
 Json solution_json(const RiccatiSolution& solution);
+// {"nominal", gain_name}
+Json box_json(const BoxComparison& box, const char* gain_name);
 // One method's result. Its "truth" is null without a score.
 Json result_json(const Learned& learned, const std::optional<Truth>& truth);
 

@@ -28,10 +28,11 @@ struct BoxScore {
   bool stable = false;
   double worst_margin = 0;           // least distance of a pole from the imaginary axis, in 1/s
   std::optional<double> worst_cost;  // trace of the cost matrix; absent if unstable
+  bool every_corner = true;          // false if there were too many, and they were searched instead
 };
 
 struct BoxComparison {
-  BoxScore nominal;  // of the LQR gain that ignores the uncertainty
+  std::optional<BoxScore> nominal;  // of the LQR gain that ignores the uncertainty, if one exists
   BoxScore learned;
 };
 
@@ -41,11 +42,17 @@ struct Truth {
   double spectral_radius = 0;  // per sample
   // In the objective's own time domain, against the optimum. Absent if unstable.
   std::optional<double> cost_ratio;
+  // The same for a discrete objective, but with the hold and the longest delay in the learned loop.
+  std::optional<double> loop_cost_ratio;
   std::optional<double> gain_error;  // ‖K - K*‖ / ‖K*‖
   std::optional<double> learning_gap;
   std::optional<OffsetAnalysis> analysis;
   std::optional<BoxComparison> box;
 };
+
+// The real plant in the objective's time domain: a continuous one is sampled for a discrete
+// objective.
+LinearSystem system_for_objective(const PlantModel& plant, const LearningSetup& setup);
 
 class Scorer {
  public:
@@ -53,17 +60,24 @@ class Scorer {
 
   // The objective's solution for the real plant: what a perfect learner would find.
   [[nodiscard]] const RiccatiSolution& optimal() const { return optimal_; }
-  // For a robust objective, the LQR solution for the nominal plant without the uncertainty.
+  // If the plant has an uncertainty, the LQR solution for the nominal plant without it.
   [[nodiscard]] const std::optional<RiccatiSolution>& nominal() const { return nominal_; }
 
   // Nothing if the result has no gain.
   [[nodiscard]] std::optional<Truth> score(const Learned& learned, const WindowFacts& facts) const;
 
+  // Nothing if the plant has no uncertainty.
+  [[nodiscard]] std::optional<BoxComparison> compare_over_box(const Matrix& K) const;
+
  private:
   PlantModel plant_;
   LearningSetup setup_;
+  LinearSystem system_;  // in the objective's time domain
+  LinearSystem sampled_;
   RiccatiSolution optimal_;
+  std::optional<double> optimal_cost_;
   std::optional<RiccatiSolution> nominal_;
+  std::optional<BoxScore> nominal_box_;
 };
 
 }  // namespace skewlab
