@@ -25,9 +25,9 @@ std::string radius_text(double radius) {
 
 std::string display_truth(const Truth& truth) {
   const bool exact = truth.gain_error && *truth.gain_error < 1e-4;
-  const char* verdict = exact ? "optimal" : "stable";
-  std::string text = fmt::format("{}, spectral radius {}", truth.stable ? verdict : "UNSTABLE",
-                                 radius_text(truth.spectral_radius));
+  std::string text = exact && truth.stable
+                         ? "optimal, spectral radius " + radius_text(truth.spectral_radius)
+                         : display_stability(truth.spectral_radius);
   if (exact && !truth.stable) {
     text += ", though it is the optimal gain: the loop's sampling, hold or delay defeats it";
   }
@@ -51,6 +51,11 @@ std::string display_truth(const Truth& truth) {
     }
   }
   return text;
+}
+
+std::string display_stability(double spectral_radius) {
+  return fmt::format("{}, spectral radius {}", spectral_radius < 1 ? "stable" : "UNSTABLE",
+                     radius_text(spectral_radius));
 }
 
 std::string display_box(const BoxScore& box) {

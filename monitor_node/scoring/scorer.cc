@@ -42,9 +42,6 @@ Scorer::Scorer(PlantModel plant, LearningSetup setup)
     : plant_(std::move(plant)),
       setup_(std::move(setup)),
       system_(system_for_objective(plant_, setup_)),
-      sampled_(setup_.objective.time == TimeDomain::discrete
-                   ? system_
-                   : over_one_sample(plant_, setup_.sample_period_s)),
       optimal_(solve_riccati(system_, setup_.objective)) {
   if (optimal_.solved) {
     // The robust P is only a bound on the cost.
@@ -63,6 +60,13 @@ Scorer::Scorer(PlantModel plant, LearningSetup setup)
   }
 }
 
+double Scorer::spectral_radius(const Matrix& K, DelayRange delay) const {
+  return loop_spectral_radius(setup_.objective.time == TimeDomain::discrete
+                                  ? system_
+                                  : discretise(system_, setup_.sample_period_s),
+                              K, setup_.hold, delay);
+}
+
 std::optional<BoxComparison> Scorer::compare_over_box(const Matrix& K) const {
   if (!plant_.uncertainty) {
     return std::nullopt;
@@ -78,7 +82,7 @@ std::optional<Truth> Scorer::score(const Learned& learned, const WindowFacts& fa
   const Objective& objective = setup_.objective;
   const bool discrete = objective.time == TimeDomain::discrete;
   Truth truth;
-  truth.spectral_radius = loop_spectral_radius(sampled_, K, setup_.hold, facts.loop_delay);
+  truth.spectral_radius = spectral_radius(K, facts.loop_delay);
   truth.stable = truth.spectral_radius < 1;
   if (truth.stable && optimal_cost_) {
     truth.cost_ratio = relative_to(cost_trace(system_, objective, K), optimal_cost_);
@@ -87,7 +91,7 @@ std::optional<Truth> Scorer::score(const Learned& learned, const WindowFacts& fa
       truth.loop_cost_ratio =
           setup_.hold == 1 && delay == 0
               ? truth.cost_ratio
-              : relative_to(loop_cost(sampled_, objective, K, setup_.hold, delay), optimal_cost_);
+              : relative_to(loop_cost(system_, objective, K, setup_.hold, delay), optimal_cost_);
     }
   }
   if (optimal_.solved) {

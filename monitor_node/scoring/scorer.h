@@ -66,6 +66,9 @@ class Scorer {
   // Nothing if the result has no gain.
   [[nodiscard]] std::optional<Truth> score(const Learned& learned, const WindowFacts& facts) const;
 
+  // Per sample, of the loop as it runs under u = -Kx: sampled, held and delayed.
+  [[nodiscard]] double spectral_radius(const Matrix& K, DelayRange delay) const;
+
   // Nothing if the plant has no uncertainty.
   [[nodiscard]] std::optional<BoxComparison> compare_over_box(const Matrix& K) const;
 
@@ -73,7 +76,6 @@ class Scorer {
   PlantModel plant_;
   LearningSetup setup_;
   LinearSystem system_;  // in the objective's time domain
-  LinearSystem sampled_;
   RiccatiSolution optimal_;
   std::optional<double> optimal_cost_;
   std::optional<RiccatiSolution> nominal_;
