@@ -27,7 +27,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-foreach(folder common/math common/text common/program common/clock common/scenario
+foreach(folder common/math common/text common/program common/clock common/scenario common/csv
                learner_node monitor_node cli)
   add_subdirectory(${folder})
 endforeach()

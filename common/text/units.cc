@@ -16,15 +16,15 @@ using namespace std::chrono_literals;
 
 struct TimeUnitNames {
   Duration length;
-  std::array<std::string_view, 6> names;
+  std::array<std::string_view, 7> names;
 };
 
 // Both the micro sign and the Greek letter are typed for microseconds.
 constexpr std::array<TimeUnitNames, 6> time_unit_names{{
     {1s, {"s", "sec", "secs", "second", "seconds"}},
-    {1ms, {"ms", "msec", "millisecond", "milliseconds"}},
-    {1us, {"us", "\u00b5s", "\u03bcs", "usec", "microsecond", "microseconds"}},
-    {1ns, {"ns", "nsec", "nanosecond", "nanoseconds"}},
+    {1ms, {"ms", "msec", "millis", "millisecond", "milliseconds"}},
+    {1us, {"us", "\u00b5s", "\u03bcs", "usec", "micros", "microsecond", "microseconds"}},
+    {1ns, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
     {1min, {"min", "mins", "minute", "minutes"}},
     {1h, {"h", "hr", "hour", "hours"}},
 }};

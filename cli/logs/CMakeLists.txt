@@ -1,0 +1,1 @@
+skewlab_library(logs PUBLIC skewlab::csv skewlab::learning PRIVATE skewlab::scoring)

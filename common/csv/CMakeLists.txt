@@ -1,0 +1,1 @@
+skewlab_library(csv PUBLIC skewlab::text)
