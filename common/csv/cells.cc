@@ -24,25 +24,23 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
   constexpr std::uint64_t full = 1'000'000'000'000'000'000;
   Decimal decimal{.negative = text.starts_with('-')};
   std::size_t at = decimal.negative || text.starts_with('+') ? 1 : 0;
-  bool any_digit = false;
-  bool fraction = false;
-  for (; at < text.size(); ++at) {
-    const char c = text[at];
-    if (is_digit(c)) {
-      any_digit = true;
-      if (decimal.digits < full) {
-        decimal.digits = decimal.digits * 10 + static_cast<std::uint64_t>(c - '0');
-        decimal.exponent -= fraction ? 1 : 0;
-      } else {
-        decimal.exponent += fraction ? 0 : 1;
-      }
-    } else if ((c == '.' || c == ',') && !fraction) {
-      fraction = true;
-    } else {
-      break;
+  const std::size_t first = at;
+  const auto take_digits = [&](bool fraction) {
+    for (; at < text.size() && is_digit(text[at]) && decimal.digits < full; ++at) {
+      decimal.digits = decimal.digits * 10 + static_cast<std::uint64_t>(text[at] - '0');
+      decimal.exponent -= fraction ? 1 : 0;
     }
+    for (; at < text.size() && is_digit(text[at]); ++at) {
+      decimal.exponent += fraction ? 0 : 1;
+    }
+  };
+  take_digits(false);
+  const bool marked = at < text.size() && (text[at] == '.' || text[at] == ',');
+  if (marked) {
+    ++at;
+    take_digits(true);
   }
-  if (!any_digit) {
+  if (at - first == (marked ? 1 : 0)) {
     return std::nullopt;
   }
   if (at == text.size()) {
@@ -141,25 +139,23 @@ struct DateText {
 
 }  // namespace
 
-std::optional<double> parse_cell_number(std::string_view cell) {
-  if (cell.starts_with('+') && !cell.starts_with("+-")) {
-    cell.remove_prefix(1);
-  }
-  double value = 0;
-  const char* const last = cell.data() + cell.size();
-  const auto [end, error] = std::from_chars(cell.data(), last, value);
-  if (error == std::errc() && end == last) {
-    return std::isfinite(value) ? std::optional(value) : std::nullopt;
-  }
+std::optional<double> parse_unusual_cell_number(std::string_view cell) {
+  // Typeset text has a minus sign of its own.
+  constexpr std::string_view minus_sign = "\u2212";
+  const bool typeset = cell.starts_with(minus_sign);
+  const bool plus = cell.starts_with('+');
+  cell.remove_prefix(typeset ? minus_sign.size() : plus ? 1 : 0);
   std::array<char, 64> copy{};
-  const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos || cell.size() > copy.size() || cell.ends_with(',') ||
-      cell.find_first_of(".,", comma + 1) != std::string_view::npos || cell.starts_with('+')) {
+  if (cell.size() > copy.size() || cell.ends_with(',') ||
+      ((typeset || plus) && cell.starts_with('-'))) {
     return std::nullopt;
   }
-  cell.copy(copy.data(), cell.size());
-  copy.at(comma) = '.';
-  return parse_cell_number({copy.data(), cell.size()});
+  std::ranges::replace_copy(cell, copy.begin(), ',', '.');
+  double value = 0;
+  if (!parse_plain_number({copy.data(), cell.size()}, value)) {
+    return std::nullopt;
+  }
+  return typeset ? -value : value;
 }
 
 std::optional<std::int64_t> parse_cell_stamp(std::string_view cell, Duration unit) {

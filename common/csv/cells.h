@@ -1,6 +1,8 @@
 // What the text of one cell means. Numbers take a decimal point or a decimal comma.
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -13,8 +15,20 @@ namespace skewlab {
 // is the year 2115.
 inline constexpr std::int64_t largest_stamp_ns = 4'600'000'000'000'000'000;
 
+// Whether all of the text is a finite number as C writes it.
+inline bool parse_plain_number(std::string_view text, double& value) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value);
+}
+
+// One with a decimal comma or another sign.
+std::optional<double> parse_unusual_cell_number(std::string_view cell);
+
 // A finite number.
-std::optional<double> parse_cell_number(std::string_view cell);
+inline std::optional<double> parse_cell_number(std::string_view cell) {
+  double value = 0;
+  return parse_plain_number(cell, value) ? value : parse_unusual_cell_number(cell);
+}
 
 // A number of `unit`s, rounded to the nanosecond without passing through a double.
 std::optional<std::int64_t> parse_cell_stamp(std::string_view cell, Duration unit);

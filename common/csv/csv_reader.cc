@@ -6,7 +6,6 @@
 #include <cstring>
 #include <filesystem>
 
-#include "common/csv/cells.h"
 #include "common/text/errors.h"
 #include "common/text/words.h"
 
@@ -88,14 +87,15 @@ bool CsvReader::next() {
   return false;
 }
 
-std::optional<double> CsvReader::number(std::size_t column) const {
-  const std::string_view text = cell(column);
-  const std::optional<double> value = parse_cell_number(text);
-  if (!value && !is_missing_cell(text)) {
+std::size_t CsvReader::bytes_left() const {
+  return unread_.size() + std::max<std::streamsize>(stream_.rdbuf()->in_avail(), 0);
+}
+
+void CsvReader::require_missing(std::size_t column) const {
+  if (!is_missing_cell(cell(column))) {
     throw InputError(fmt::format("{}: expected a finite number such as -12.5 or 1e-3, but found {}",
-                                 place(column), in_quotes(text)));
+                                 place(column), in_quotes(cell(column))));
   }
-  return value;
 }
 
 std::string CsvReader::describe(std::size_t column) const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/csv/cells.h"
 #include "common/csv/layout.h"
 #include "common/csv/row.h"
 
@@ -40,7 +41,18 @@ class CsvReader {
   }
 
   // Nothing for a missing value.
-  [[nodiscard]] std::optional<double> number(std::size_t column) const;
+  [[nodiscard]] std::optional<double> number(std::size_t column) const {
+    const std::optional<double> value = parse_cell_number(cell(column));
+    if (!value) {
+      require_missing(column);
+    }
+    return value;
+  }
+
+  // After the current row, as far as the stream can tell.
+  [[nodiscard]] std::size_t bytes_left() const;
+  // The last few MiB of the stream.
+  [[nodiscard]] bool near_end() const { return stream_.eof(); }
 
   // `column 3 ("x2")`, counted from 1.
   [[nodiscard]] std::string describe(std::size_t column) const;
@@ -49,6 +61,7 @@ class CsvReader {
 
  private:
   void refill();
+  void require_missing(std::size_t column) const;
   [[noreturn]] void refuse_short_row(std::size_t column) const;
 
   std::istream& stream_;

@@ -12,6 +12,8 @@ class DecimalMarks {
  public:
   // For each cell of the current row that was read as a number.
   void see(const CsvReader& reader, std::size_t column);
+  // Once it is true, a number without a comma need not be shown.
+  [[nodiscard]] bool has_point() const { return !point_.empty(); }
   // After the last row.
   void check(const CsvReader& reader) const;
 

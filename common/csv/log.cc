@@ -183,21 +183,42 @@ class LogReader {
                                    log_.origin, reader_.row().line, most_log_numbers / 1'000'000));
     }
     const std::optional<std::int64_t> stamp_ns = stamp();
-    std::optional<std::size_t> gap = stamp_ns ? std::nullopt : std::optional(log_.time_column);
+    bool whole = stamp_ns.has_value();
+    gap_column_ = whole ? gap_column_ : log_.time_column;
     for (const std::size_t column : log_.columns) {
-      if (const std::optional<double> value = reader_.number(column)) {
+      if (double value = 0; parse_plain_number(reader_.cell(column), value) && marks_.has_point()) {
+        log_.values.push_back(value);
+      } else if (const std::optional<double> unusual = reader_.number(column)) {
         marks_.see(reader_, column);
-        log_.values.push_back(*value);
+        log_.values.push_back(*unusual);
       } else {
-        gap = column;
+        whole = false;
+        gap_column_ = column;
       }
     }
-    if (gap) {
+    if (!whole) {
       log_.values.resize(before);
-      count_lost(*gap);
-    } else {
-      log_.stamps_ns.push_back(*stamp_ns);
+      count_lost();
+      return;
+    }
+    log_.stamps_ns.push_back(*stamp_ns);
+    if (reader_.near_end()) {
       endings_.see(reader_.cell(last_column_));
+    }
+    if (log_.stamps_ns.size() == rows_to_measure) {
+      make_room();
+    }
+  }
+
+  // Growing by doubling would touch twice the memory, which takes a quarter of the reading time.
+  void make_room() {
+    const std::size_t left = reader_.bytes_left();
+    if (left < bytes_at_start_) {
+      const std::size_t rows =
+          std::min(bytes_at_start_ / (bytes_at_start_ - left) * rows_to_measure * 5 / 4,
+                   most_log_numbers / (log_.columns.size() + 1));
+      log_.stamps_ns.reserve(rows);
+      log_.values.reserve(rows * log_.columns.size());
     }
   }
 
@@ -210,9 +231,8 @@ class LogReader {
     }
   }
 
-  void count_lost(std::size_t column) {
+  void count_lost() {
     ++log_.lost;
-    gap_column_ = column;
     gap_line_ = reader_.row().line;
   }
 
@@ -232,12 +252,16 @@ class LogReader {
       log_.warnings.push_back(fmt::format(
           "{}, line {}: the file stops at {}; the row looks cut short, and counts as lost",
           log_.origin, row.line, in_quotes(last)));
-      count_lost(last_column_);
+      gap_column_ = last_column_;
+      count_lost();
     }
     return admitted;
   }
 
+  static constexpr std::size_t rows_to_measure = 1024;
+
   const CsvReader& reader_;
+  std::size_t bytes_at_start_ = reader_.bytes_left();
   Log log_;
   Duration unit_{};
   std::size_t last_column_ = 0;  // the rightmost that is read

@@ -1,6 +1,8 @@
 #include "common/csv/row.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace skewlab {
 namespace {
@@ -66,8 +68,26 @@ class RowScanner {
     return true;
   }
 
+  // Eight bytes at a time, up to the first that is the separator or a control character. Taking
+  // n from every byte of a word sets the top bit of the first byte that is less than n.
+  [[nodiscard]] const char* skip_ordinary_words(const char* from) const {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    const auto below = [](std::uint64_t word, std::uint64_t n) {
+      return (word - n * ones) & ~word & (0x80 * ones);
+    };
+    for (std::uint64_t word = 0; end_ - from >= 8; from += 8) {
+      std::memcpy(&word, from, 8);
+      const std::uint64_t stops = below(word, ' ') | below(word ^ (separator_ * ones), 1);
+      if (stops != 0) {
+        return from + std::countr_zero(stops) / 8;
+      }
+    }
+    return from;
+  }
+
   void plain_cell() {
-    const char* stop = at_;
+    const char* stop = skip_ordinary_words(at_);
     while (stop != end_ && !ends_cell(*stop)) {
       ++stop;
     }
@@ -80,7 +100,7 @@ class RowScanner {
     while (last != first && is_padding(last[-1])) {
       --last;
     }
-    row_.cells.emplace_back(first, last);
+    row_.cells.emplace_back(first, last - first);
   }
 
   bool pass_separator() {
@@ -120,7 +140,7 @@ std::size_t CsvRow::filled_width() const {
   return width;
 }
 
-void take_row(std::string_view& text, char separator, CsvRow& row) {
+[[gnu::flatten]] void take_row(std::string_view& text, char separator, CsvRow& row) {
   row.cells.clear();
   row.line = row.next_line++;
   row.comment = take_comment_sign(text);
