@@ -26,7 +26,7 @@ struct LearnArguments {
 std::optional<Duration> chosen_time_unit(const std::optional<std::string>& text,
                                          std::string_view option) {
   if (text && !time_unit(*text)) {
-    throw InputError(fmt::format("{}: expected ns, us, ms, s, min or h, but found {}", option,
+    throw InputError(fmt::format("{}: expected ns, us, ms, s, min, h or d, but found {}", option,
                                  in_quotes(*text)));
   }
   return text ? time_unit(*text) : std::nullopt;
@@ -94,7 +94,7 @@ void add_learn(Command program) {
   command.option("--time-column COLUMN", states.selection.time_column,
                  "A name or a number (default: the one named like a time, or the first)");
   command.option("--time-unit UNIT", arguments->time_unit,
-                 "ns, us, ms, s, min or h (default: the header's, or s)");
+                 "ns, us, ms, s, min, h or d (default: the header's, or s)");
   command.option("--input-time-column COLUMN", inputs.selection.time_column,
                  "If the inputs have another one");
   command.option("--input-time-unit UNIT", arguments->input_time_unit,

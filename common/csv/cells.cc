@@ -80,13 +80,17 @@ struct DateText {
     return value <= most;
   }
 
-  // YYYY-MM-DD and the letter or space after it.
+  // YYYY-MM-DD or DD.MM.YYYY, and the letter or space after it.
   std::optional<Duration> date() {
     int year = 0;
     int month = 0;
     int day = 0;
-    if (!(number(4, 2114, year) && year >= 1900 && skip("-/") && number(2, 12, month) &&
-          skip("-/") && number(2, 31, day) && skip("T "))) {
+    const bool found = rest.find('.') == 2
+                           ? number(2, 31, day) && skip(".") && number(2, 12, month) && skip(".") &&
+                                 number(4, 2114, year)
+                           : number(4, 2114, year) && skip("-/") && number(2, 12, month) &&
+                                 skip("-/") && number(2, 31, day);
+    if (!found || year < 1900 || !skip("T ")) {
       return std::nullopt;
     }
     const auto date = std::chrono::year(year) / month / day;
@@ -163,11 +167,11 @@ std::optional<std::int64_t> parse_cell_stamp(std::string_view cell, Duration uni
   if (!decimal) {
     return std::nullopt;
   }
-  // Cancelling the unit's tens first spares most stamps a 128-bit division.
   std::int64_t exponent = decimal->exponent;
   auto factor = static_cast<std::uint64_t>(unit.count());
-  for (; exponent < 0 && factor % 10 == 0; ++exponent) {
-    factor /= 10;
+  // Cancelling the unit's tens first spares most stamps a 128-bit division.
+  for (; exponent < 0 && factor % 1000 == 0; exponent += 3) {
+    factor /= 1000;
   }
   constexpr auto largest = static_cast<Wide>(largest_stamp_ns);
   Wide size = Wide{decimal->digits} * factor;

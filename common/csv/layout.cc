@@ -227,22 +227,23 @@ class TableTop {
   }
 
   [[nodiscard]] CsvColumn::Content content(std::size_t column, std::size_t first) const {
-    CsvColumn::Content found = CsvColumn::Content::nothing;
+    using Content = CsvColumn::Content;
+    std::map<Content, int> counts{{Content::nothing, 0}};
     for (const SampledRow& row : std::span(rows_).subspan(first)) {
       if (row.comment || column >= row.cells.size() || row.kinds[column] == CellKind::missing) {
         continue;
       }
-      if (row.kinds[column] == CellKind::date_time) {
-        return CsvColumn::Content::date_times;
-      }
       const std::string_view cell = row.cells[column];
-      const auto starts_word = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
-      if (!starts_word(cell.front()) && std::ranges::any_of(cell, is_digit)) {
-        return CsvColumn::Content::numbers;
-      }
-      found = CsvColumn::Content::text;
+      const bool starts_word = (cell.front() | 0x20) >= 'a' && (cell.front() | 0x20) <= 'z';
+      const bool numeric = !starts_word && std::ranges::any_of(cell, is_digit);
+      ++counts[row.kinds[column] == CellKind::date_time ? Content::date_times
+               : numeric                                ? Content::numbers
+                                                        : Content::text];
     }
-    return found;
+    // A tie goes to the later kind, so that a bad cell among numbers is reported.
+    return std::max_element(counts.rbegin(), counts.rend(),
+                            [](auto a, auto b) { return a.second < b.second; })
+        ->first;
   }
 
   std::vector<SampledRow> rows_;

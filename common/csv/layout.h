@@ -11,7 +11,7 @@ namespace skewlab {
 inline constexpr std::size_t most_csv_columns = 10'000;
 
 struct CsvColumn {
-  // What the first rows hold. A cell such as "1.5V" counts as a number: a bad one.
+  // What most of the first rows hold. A cell such as "1.5V" counts as a number: a bad one.
   enum class Content { nothing, text, numbers, date_times };
 
   std::string name;                 // empty without a header

@@ -127,8 +127,7 @@ class LogReader {
   LogReader(const CsvReader& reader, Log log, std::optional<Duration> time_unit)
       : reader_(reader),
         log_(std::move(log)),
-        unit_(time_unit.value_or(stated_time_unit(reader.columns()[log_.time_column])
-                                     .value_or(std::chrono::seconds(1)))),
+        unit_(time_unit ? time_unit : stated_time_unit(reader.columns()[log_.time_column])),
         last_column_(std::max(log_.time_column, std::ranges::max(log_.columns))) {}
 
   void read_row() {
@@ -140,8 +139,10 @@ class LogReader {
   Log finish() && {
     marks_.check(reader_);
     if (log_.stamps_ns.empty()) {
-      throw InputError(fmt::format("{} has no whole sample: {} lacks a value in line {}",
-                                   log_.origin, reader_.describe(gap_column_), gap_line_));
+      throw InputError(
+          fmt::format("{} has no whole sample: {} lacks a value in line {}. To leave a column out, "
+                      "choose the others with --state-columns or --input-columns",
+                      log_.origin, reader_.describe(gap_column_), gap_line_));
     }
     const Direction direction = direction_of(log_.stamps_ns);
     if (direction == Direction::neither) {
@@ -153,13 +154,16 @@ class LogReader {
     if (direction == Direction::backward) {
       reverse_rows();
     }
+    if (!unit_) {
+      refuse_days_or_seconds();
+    }
     return std::move(log_);
   }
 
  private:
   std::optional<std::int64_t> stamp() {
     const std::string_view cell = reader_.cell(log_.time_column);
-    if (const auto counted = parse_cell_stamp(cell, unit_)) {
+    if (const auto counted = parse_cell_stamp(cell, unit_.value_or(std::chrono::seconds(1)))) {
       marks_.see(reader_, log_.time_column);
       return counted;
     }
@@ -167,13 +171,27 @@ class LogReader {
     if (dated || is_missing_cell(cell)) {
       return dated;
     }
-    throw InputError(fmt::format(
-        fmt::runtime(
-            parse_cell_number(cell)
-                ? "{}: {} is more than 145 years. If the stamps are in ms, us or ns, say "
-                  "so with --time-unit"
-                : "{}: expected a time such as 12.5 or 2024-03-01T09:30:00.25, but found {}"),
-        reader_.place(log_.time_column), in_quotes(cell)));
+    const std::string_view problem =
+        parse_cell_number(cell)
+            ? "is more than 145 years. If the stamps are in ms, us or ns, say so with --time-unit"
+        : std::ranges::count(cell, '/') == 2
+            ? "does not show which is the day and which the month. Write dates as 2024-03-01"
+            : "is not a time. Expected one such as 12.5 or 2024-03-01T09:30:00.25";
+    throw InputError(
+        fmt::format("{}: {} {}", reader_.place(log_.time_column), in_quotes(cell), problem));
+  }
+
+  // A spreadsheet counts days since 1900, so its dates of this century look like the seconds of a
+  // fast logger that has been on for 10 to 20 hours.
+  void refuse_days_or_seconds() const {
+    const double first_s = to_seconds(Duration(log_.stamps_ns.front()));
+    if (first_s > 36'525 && first_s < 73'051 &&
+        estimate_period_s(log_.stamps_ns).value_or(1) < 8e-4) {
+      throw InputError(
+          fmt::format("{}: {} may count seconds, or days as a spreadsheet's dates do. Say which "
+                      "with --time-unit s or --time-unit d",
+                      log_.origin, reader_.describe(log_.time_column)));
+    }
   }
 
   void add_row() {
@@ -263,7 +281,7 @@ class LogReader {
   const CsvReader& reader_;
   std::size_t bytes_at_start_ = reader_.bytes_left();
   Log log_;
-  Duration unit_{};
+  std::optional<Duration> unit_;
   std::size_t last_column_ = 0;  // the rightmost that is read
   DecimalMarks marks_;
   NumberEndings endings_;

@@ -20,13 +20,14 @@ struct TimeUnitNames {
 };
 
 // Both the micro sign and the Greek letter are typed for microseconds.
-constexpr std::array<TimeUnitNames, 6> time_unit_names{{
+constexpr std::array<TimeUnitNames, 7> time_unit_names{{
     {1s, {"s", "sec", "secs", "second", "seconds"}},
     {1ms, {"ms", "msec", "millis", "millisecond", "milliseconds"}},
     {1us, {"us", "\u00b5s", "\u03bcs", "usec", "micros", "microsecond", "microseconds"}},
     {1ns, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
     {1min, {"min", "mins", "minute", "minutes"}},
     {1h, {"h", "hr", "hour", "hours"}},
+    {24h, {"d", "day", "days"}},
 }};
 
 // Returns what follows the number, or nothing if the text does not start with a finite one.
