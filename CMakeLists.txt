@@ -3,6 +3,7 @@ project(skewlab VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Networked-control simulator with drifting clocks and live learning")
 
 option(SKEWLAB_TESTS "Build the tests" OFF)
+option(SKEWLAB_FUZZ "Build the libFuzzer programs among the tests; needs Clang" OFF)
 option(SKEWLAB_WERROR "Treat compiler warnings as errors" OFF)
 set(SKEWLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -19,6 +20,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Fused multiply-add is off so that a seed gives the same trajectory on x86-64 and ARM64.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
                     $<$<BOOL:${SKEWLAB_WERROR}>:-Werror>)
+if(SKEWLAB_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 if(SKEWLAB_SANITIZE)
   add_compile_options(-fsanitize=${SKEWLAB_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SKEWLAB_SANITIZE})

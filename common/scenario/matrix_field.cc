@@ -12,10 +12,6 @@ namespace {
 
 using NumberRows = std::vector<std::vector<double>>;
 
-// Relative to the largest entry of a weight, and to its largest eigenvalue.
-constexpr double asymmetry_round_off = 1e-9;
-constexpr double eigenvalue_round_off = 1e-12;
-
 void check_dimension(const Field& field, std::size_t size) {
   if (size > limits::dimension) {
     field.refuse(fmt::format("past the limit of {} rows or columns", limits::dimension));
@@ -83,7 +79,11 @@ NumberRows flat_list_rows(const Field& field) {
 
 NumberRows number_rows(const Field& field) {
   if (!field.is(YamlNode::Kind::list)) {
-    return matlab_rows(field, field.text("a matrix, such as [[1, 2], [3, 4]] or \"[1 2; 3 4]\""));
+    const std::string& text = field.text("a matrix, such as [[1, 2], [3, 4]] or \"[1 2; 3 4]\"");
+    if (std::ranges::count(text, ',') == 1 && text.find_first_of("[; ") == std::string::npos) {
+      field.expected("a decimal point, or brackets around a list");
+    }
+    return matlab_rows(field, text);
   }
   const auto items = field.node().items();
   if (items.empty() || items[0].kind != YamlNode::Kind::list) {
@@ -107,33 +107,6 @@ NumberRows number_rows(const Field& field) {
 
 bool is_list_of(const Matrix& matrix, Index size) {
   return matrix.size() == size && std::min(matrix.rows(), matrix.cols()) == 1;
-}
-
-Vector eigenvalues_of_weight(const Matrix& weight) {
-  return weight.isDiagonal(0) ? Vector(weight.diagonal()) : symmetric_eigenvalues(weight);
-}
-
-// Judged at a unit diagonal, so that inputs in very different units do not count against it.
-bool weight_is_definite(const Matrix& weight) {
-  if (weight.diagonal().minCoeff() <= 0) {
-    return false;
-  }
-  const Vector scale = weight.diagonal().cwiseSqrt().cwiseInverse();
-  const Matrix scaled = scale.asDiagonal() * weight * scale.asDiagonal();
-  return scaled.allFinite() &&
-         eigenvalues_of_weight(scaled).minCoeff() > 4 * weight.rows() * machine_epsilon;
-}
-
-Matrix symmetrised_weight(const Field& field, const Matrix& weight) {
-  Index i = 0;
-  Index j = 0;
-  const Matrix asymmetry = weight - weight.transpose();
-  if (asymmetry.maxCoeff(&i, &j) > asymmetry_round_off * weight.cwiseAbs().maxCoeff()) {
-    field.refuse(fmt::format("{} is not symmetric: entry ({}, {}) is {} but entry ({}, {}) is {}",
-                             field.node().key, i + 1, j + 1, weight(i, j), j + 1, i + 1,
-                             weight(j, i)));
-  }
-  return symmetrised(weight);
 }
 
 }  // namespace
@@ -211,25 +184,18 @@ Matrix read_weight(const Field& field, Index size, std::string_view each, Defini
     return Matrix::Identity(size, size);
   }
   Matrix weight = read_matrix(field);
-  if (weight.rows() == size && weight.cols() == size) {
-    weight = symmetrised_weight(field, weight);
-  } else if (is_list_of(weight, size) || (weight.size() == 1 && field.is(YamlNode::Kind::scalar))) {
+  if (is_list_of(weight, size) || (weight.size() == 1 && field.is(YamlNode::Kind::scalar))) {
     weight = read_vector(field, size, each).asDiagonal();
-  } else {
+  } else if (weight.rows() != size || weight.cols() != size) {
     refuse_shape(
         field,
         fmt::format("a number, a list of {0} with one per {1}, or a {0}x{0} matrix", size, each),
         weight);
   }
-  const bool definite = required == Definiteness::definite;
-  const Vector eigenvalues = eigenvalues_of_weight(weight);
-  if (definite ? !weight_is_definite(weight)
-               : eigenvalues.minCoeff() < -eigenvalue_round_off * eigenvalues.maxCoeff()) {
-    field.refuse(fmt::format("{} is not positive {}: its least eigenvalue is {:.6g}",
-                             field.node().key, definite ? "definite" : "semidefinite",
-                             eigenvalues.minCoeff()));
+  if (const auto fault = weight_fault(weight, required)) {
+    field.refuse(fmt::format("{} {}", field.node().key, *fault));
   }
-  return weight;
+  return symmetrised(weight);
 }
 
 }  // namespace skewlab

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "common/math/matrix.h"
+#include "common/math/weights.h"
 #include "common/scenario/field.h"
 
 namespace skewlab {
@@ -21,8 +22,6 @@ Matrix read_gain(const Field& field, Index inputs, Index states);
 Vector read_vector(const Field& field, Index size, std::string_view each);
 // The same, for standard deviations.
 Vector read_deviations(const Field& field, Index size, std::string_view each);
-
-enum class Definiteness { semidefinite, definite };
 
 // A symmetric weight: a matrix, a list for a diagonal, or a number times I. Absent is I.
 Matrix read_weight(const Field& field, Index size, std::string_view each, Definiteness required);

@@ -8,6 +8,9 @@
 
 namespace skewlab {
 
+// The version of the keys and their meanings.
+inline constexpr int scenario_format = 1;
+
 inline constexpr std::array<std::string_view, 2> time_domain_names{"discrete", "continuous"};
 inline constexpr std::array<std::string_view, 2> trigger_names{"sample", "timer"};
 inline constexpr std::array<std::string_view, 3> distribution_names{"uniform", "normal",

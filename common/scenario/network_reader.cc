@@ -136,8 +136,12 @@ std::vector<Duration> read_trace(const Field& field, TraceFiles& traces) {
   std::vector<Duration> delays;
   if (field && !field.is(YamlNode::Kind::list)) {
     const std::string& file = field.text("a file, or a list of durations");
+    const std::optional<std::string>& folder = field.node().origin->folder;
+    if (!folder) {
+      field.expected("a list of durations, since this scenario is not in a folder");
+    }
     try {
-      return traces.read(field.node().origin->folder, file);
+      return traces.read(*folder, file);
     } catch (const InputError& error) {
       field.refuse(error.what());
     }

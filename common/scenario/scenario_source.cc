@@ -7,6 +7,7 @@
 
 #include "common/scenario/input_file.h"
 #include "common/scenario/loop_reader.h"
+#include "common/scenario/names.h"
 #include "common/scenario/network_reader.h"
 #include "common/text/errors.h"
 #include "common/text/words.h"
@@ -36,7 +37,11 @@ std::string read_one_line(const Field& field, const std::string& fallback) {
 
 Scenario read_scenario(const Field& root, const std::string& default_name, TraceFiles& traces,
                        const std::optional<LogShape>& logs) {
-  root.allow_keys({"name", "description", "duration", "seed", "speed", "plant", "cost",
+  // Before the keys, since a later format may have others.
+  if (const Field format = root["format"]; format && format.number() != scenario_format) {
+    format.expected(fmt::format("{}, the only format that this release reads", scenario_format));
+  }
+  root.allow_keys({"format", "name", "description", "duration", "seed", "speed", "plant", "cost",
                    "uncertainty", "controller", "learner", "clocks", "links", "events"});
   Scenario scenario;
   scenario.name = read_one_line(root["name"], default_name);
@@ -99,8 +104,8 @@ ScenarioSource ScenarioSource::load(const std::string& name_or_path,
 
 ScenarioSource ScenarioSource::parse(std::string_view text, const std::string& origin) {
   ScenarioSource source;
-  source.document_ = std::make_shared<Document>(Document{
-      parse_yaml(text, {.name = origin, .folder = ""}), std::filesystem::path(origin).stem()});
+  source.document_ = std::make_shared<Document>(
+      Document{parse_yaml(text, {.name = origin}), std::filesystem::path(origin).stem()});
   return source;
 }
 
@@ -141,7 +146,7 @@ LearnerSettings ScenarioSource::resolve_for_logs(Index states, Index input_colum
 }
 
 Injection parse_injection(std::string_view text, const std::string& origin) {
-  const YamlNode event = parse_yaml(text, {.name = origin, .folder = "", .has_lines = false});
+  const YamlNode event = parse_yaml(text, {.name = origin, .has_lines = false});
   return read_injection(Field(event));
 }
 

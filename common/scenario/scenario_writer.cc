@@ -157,8 +157,8 @@ std::string injection_yaml(const Injection& injection) {
 
 std::string scenario_yaml(const Scenario& scenario) {
   // The escapes that fmt writes are all valid between YAML's double quotes.
-  std::string text =
-      fmt::format("name: {:?}\ndescription: {:?}\n", scenario.name, scenario.description);
+  std::string text = fmt::format("format: {}\nname: {:?}\ndescription: {:?}\n", scenario_format,
+                                 scenario.name, scenario.description);
   if (scenario.duration) {
     text += fmt::format("duration: {}\n", duration_text(*scenario.duration));
   }

@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 
@@ -24,11 +25,9 @@ std::string place_in(const YamlOrigin& origin, std::size_t line) {
 class TreeBuilder {
  public:
   TreeBuilder(std::string_view text, YamlOrigin origin)
-      : text_(text), origin_(std::make_shared<const YamlOrigin>(std::move(origin))) {
+      : text_(text), unread_(text), origin_(std::make_shared<const YamlOrigin>(std::move(origin))) {
     yaml_parser_initialize(&parser_);
-    const char* bytes = text.empty() ? "" : text.data();
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(bytes),
-                                 text.size());
+    yaml_parser_set_input(&parser_, feed, this);
   }
   TreeBuilder(const TreeBuilder&) = delete;
   TreeBuilder& operator=(const TreeBuilder&) = delete;
@@ -65,12 +64,27 @@ class TreeBuilder {
     Weight weight;
   };
 
+  // libyaml compares each %TAG directive with all before it, and gives no event until the last.
+  [[nodiscard]] bool has_too_many_directives() const {
+    return parser_.tag_directives.top - parser_.tag_directives.start > std::ptrdiff_t{limits::keys};
+  }
+
+  static int feed(void* builder, unsigned char* buffer, std::size_t room, std::size_t* filled) {
+    TreeBuilder& self = *static_cast<TreeBuilder*>(builder);
+    *filled = self.unread_.copy(reinterpret_cast<char*>(buffer), room);
+    self.unread_.remove_prefix(*filled);
+    return self.has_too_many_directives() ? 0 : 1;
+  }
+
   [[noreturn]] void refuse(std::size_t line, std::string_view problem) const {
     throw InputError(fmt::format("{}: {}", place_in(*origin_, line), problem));
   }
 
   [[noreturn]] void refuse_syntax() const {
     const char* problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
+    if (has_too_many_directives()) {
+      refuse(parser_.mark.line + 1, fmt::format("past the limit of {} directives", limits::keys));
+    }
     if (parser_.error == YAML_READER_ERROR) {
       refuse(1 + std::ranges::count(text_.substr(0, parser_.problem_offset), '\n'),
              fmt::format("expected text in UTF-8 ({})", problem));
@@ -113,6 +127,23 @@ class TreeBuilder {
     return text != nullptr ? reinterpret_cast<const char*>(text) : "";
   }
 
+  // The anchor of the event that starts a node. A tag such as !include would change the node's
+  // meaning, so only YAML's own are let through.
+  template <typename Start>
+  [[nodiscard]] std::string anchor_of(const Start& start, int line) const {
+    if (start.tag != nullptr) {
+      constexpr std::string_view own = "tag:yaml.org,2002:";
+      constexpr std::array plain{"str",  "int", "float", "bool",
+                                 "null", "seq", "map",   "python/tuple"};
+      const std::string tag = text_of(start.tag);
+      if (!tag.starts_with(own) || std::ranges::count(plain, tag.substr(own.size())) == 0) {
+        refuse(line, "expected plain numbers, text, lists and maps, but found the tag " +
+                         in_quotes(tag.starts_with(own) ? "!!" + tag.substr(own.size()) : tag));
+      }
+    }
+    return text_of(start.anchor);
+  }
+
   YamlNode alias(int line) {
     const std::string name = text_of(event_.data.alias.anchor);
     const auto found = anchors_.find(name);
@@ -152,15 +183,41 @@ class TreeBuilder {
         refuse(key.line, fmt::format("duplicate key {}, first given on line {}",
                                      in_quotes(key.text), earlier->line));
       }
-      if (members.size() == limits::keys) {
-        refuse(key.line, fmt::format("past the limit of {} keys in one map", limits::keys));
-      }
+      check_room(members, key.line);
       advance();
       YamlNode& member = members.emplace_back(node(depth + 1));
       member.key = key.text;
       member.line = key.line;
     }
+    expand_merge(members);
     return members;
+  }
+
+  // `<<: *other` brings in the members of another map, or of several, that this one lacks.
+  void expand_merge(std::vector<YamlNode>& members) const {
+    const auto found = std::ranges::find(members, "<<", &YamlNode::key);
+    if (found == members.end()) {
+      return;
+    }
+    const YamlNode merged = *found;
+    members.erase(found);
+    for (const YamlNode& map : merged.kind == Kind::list ? merged.items() : std::span(&merged, 1)) {
+      if (map.kind != Kind::map) {
+        refuse(merged.line, "expected a map to merge after <<");
+      }
+      for (const YamlNode& member : map.items()) {
+        if (std::ranges::count(members, member.key, &YamlNode::key) == 0) {
+          check_room(members, merged.line);
+          members.push_back(member);
+        }
+      }
+    }
+  }
+
+  void check_room(const std::vector<YamlNode>& members, int line) const {
+    if (members.size() == limits::keys) {
+      refuse(line, fmt::format("past the limit of {} keys in one map", limits::keys));
+    }
   }
 
   // The node that starts at the current event.
@@ -177,14 +234,14 @@ class TreeBuilder {
     const Weight before = weight_;
     std::string anchor;
     if (event_.type == YAML_SCALAR_EVENT) {
-      anchor = text_of(event_.data.scalar.anchor);
+      anchor = anchor_of(event_.data.scalar, result.line);
       read_scalar(result);
     } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
-      anchor = text_of(event_.data.sequence_start.anchor);
+      anchor = anchor_of(event_.data.sequence_start, result.line);
       result.kind = Kind::list;
       result.children = std::make_shared<const std::vector<YamlNode>>(list_items(depth));
     } else {
-      anchor = text_of(event_.data.mapping_start.anchor);
+      anchor = anchor_of(event_.data.mapping_start, result.line);
       result.kind = Kind::map;
       result.children = std::make_shared<const std::vector<YamlNode>>(map_members(depth));
     }
@@ -199,6 +256,7 @@ class TreeBuilder {
   }
 
   std::string_view text_;
+  std::string_view unread_;
   std::shared_ptr<const YamlOrigin> origin_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};

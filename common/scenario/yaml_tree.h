@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,8 +12,9 @@
 namespace skewlab {
 
 struct YamlOrigin {
-  std::string name;       // a file, or an option such as "--set seed=2"
-  std::string folder;     // that relative paths start from; empty for the current one
+  std::string name;  // a file, or an option such as "--set seed=2"
+  // That relative paths start from; empty for the current one. Without it, no file may be named.
+  std::optional<std::string> folder{};
   bool has_lines = true;  // false for an option
 };
 

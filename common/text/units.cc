@@ -34,13 +34,16 @@ constexpr std::array<TimeUnitNames, 7> time_unit_names{{
 template <typename Real>
 std::optional<std::string_view> read_leading_number(std::string_view text, Real& number) {
   text = strip_blanks(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) {
-    text.remove_prefix(1);
-  }
+  // Numbers that are pasted from a paper have a typographic minus.
+  constexpr std::string_view minus = "\u2212";
+  const bool negated = text.starts_with(minus);
+  const std::size_t sign = negated ? minus.size() : text.starts_with('+') ? 1 : 0;
+  text.remove_prefix(sign);
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || !std::isfinite(number)) {
+  if (error != std::errc{} || !std::isfinite(number) || (sign > 0 && text.starts_with('-'))) {
     return std::nullopt;
   }
+  number = negated ? -number : number;
   return strip_blanks(text.substr(end - text.data()));
 }
 
