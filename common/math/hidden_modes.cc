@@ -80,8 +80,9 @@ std::optional<Complex> offender(TimeDomain time, const std::vector<Complex>& hid
   return std::nullopt;
 }
 
+// With `weight`, C is a quadratic form, and only the modes on the boundary count.
 std::optional<Complex> hidden_mode(TimeDomain time, const Matrix& A, const Matrix& C,
-                                   double tolerance, bool boundary_only) {
+                                   double tolerance, bool weight) {
   const std::optional<Schur> whole = real_schur(A);
   if (!whole) {
     return std::nullopt;
@@ -97,7 +98,7 @@ std::optional<Complex> hidden_mode(TimeDomain time, const Matrix& A, const Matri
   std::vector<bool> suspect(labels.size());
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const double margin = stability_margin(time, whole->eigenvalues[i]);
-    if (margin <= radius && (!boundary_only || margin >= -radius)) {
+    if (margin <= radius && (!weight || margin >= -radius)) {
       suspect[labels[i]] = true;
     }
   }
@@ -109,9 +110,12 @@ std::optional<Complex> hidden_mode(TimeDomain time, const Matrix& A, const Matri
     std::transform(labels.begin(), labels.end(), members.begin(),
                    [&](std::size_t other) { return other == label; });
     if (const auto part = invariant_part(*whole, members)) {
-      const auto hidden =
-          unobserved(part->T, multiply(C, part->Z), tolerance * C.norm(), tolerance * size);
-      if (const auto mode = offender(time, hidden, boundary_only, round_off)) {
+      // An error in Z enters ZᵀCZ only squared where the weight does not see the mode.
+      const Matrix& Z = part->schur.Z;
+      const auto hidden = unobserved(part->schur.T, weight ? congruence(C, Z) : multiply(C, Z),
+                                     tolerance * C.norm(), tolerance * size);
+      const double uncertainty = round_off * std::min(part->condition, 1e4);
+      if (const auto mode = offender(time, hidden, weight, uncertainty)) {
         return mode;
       }
     }
@@ -133,9 +137,9 @@ std::optional<Complex> unstabilisable_mode(TimeDomain time, const Matrix& A, con
   return hidden_mode(time, A.transpose(), C, tolerance, false);
 }
 
-std::optional<Complex> undetectable_boundary_mode(TimeDomain time, const Matrix& A, const Matrix& C,
+std::optional<Complex> undetectable_boundary_mode(TimeDomain time, const Matrix& A, const Matrix& Q,
                                                   double tolerance) {
-  return hidden_mode(time, A, C, tolerance, true);
+  return hidden_mode(time, A, Q, tolerance, true);
 }
 
 }  // namespace skewlab

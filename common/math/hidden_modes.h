@@ -13,8 +13,8 @@ namespace skewlab {
 std::optional<Complex> unstabilisable_mode(TimeDomain time, const Matrix& A, const Matrix& B,
                                            double tolerance);
 
-// A mode of A on the stability boundary that the rows of C do not see.
-std::optional<Complex> undetectable_boundary_mode(TimeDomain time, const Matrix& A, const Matrix& C,
+// A mode of A on the stability boundary that the positive semidefinite weight Q does not see.
+std::optional<Complex> undetectable_boundary_mode(TimeDomain time, const Matrix& A, const Matrix& Q,
                                                   double tolerance);
 
 }  // namespace skewlab

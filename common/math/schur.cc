@@ -27,22 +27,23 @@ std::optional<Schur> real_schur(Matrix A) {
   return Schur{std::move(A), std::move(Z), join_parts(parts, n)};
 }
 
-std::optional<Schur> invariant_part(Schur schur, const std::vector<bool>& chosen) {
+std::optional<InvariantPart> invariant_part(Schur schur, const std::vector<bool>& chosen) {
   const Index n = schur.T.rows();
   const std::vector<lapack_logical> selection(chosen.begin(), chosen.end());
   Matrix rotation = Matrix::Identity(n, n);
   Matrix parts(n, 2);
-  Vector work(n);
+  Vector work(n + n * n / 4);
   lapack_int size = 0;
   lapack_int integer_work = 0;
+  double reciprocal_condition = 1;
   double unused = 0;
-  if (LAPACKE_dtrsen_work(LAPACK_COL_MAJOR, 'N', 'V', selection.data(), n, schur.T.data(), n,
+  if (LAPACKE_dtrsen_work(LAPACK_COL_MAJOR, 'E', 'V', selection.data(), n, schur.T.data(), n,
                           rotation.data(), n, parts.col(0).data(), parts.col(1).data(), &size,
-                          &unused, &unused, work.data(), n, &integer_work, 1) != 0) {
+                          &reciprocal_condition, &unused, work.data(), work.size(), &integer_work, 1) != 0) {
     return std::nullopt;
   }
-  return Schur{schur.T.topLeftCorner(size, size), multiply(schur.Z, rotation.leftCols(size)),
-               join_parts(parts, size)};
+  return InvariantPart{{schur.T.topLeftCorner(size, size), multiply(schur.Z, rotation.leftCols(size)),
+               join_parts(parts, size)}, 1 / reciprocal_condition};
 }
 
 Vector balance(Matrix& A) {

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "common/math/blas.h"
 #include "common/text/errors.h"
 
 namespace skewlab {
@@ -69,6 +70,7 @@ int run_program(int argc, char** argv, const std::string& name, const std::strin
   spdlog::set_pattern("%^%v%$");
   // A file size limit should be an error from write(), like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  use_one_blas_thread();
   CLI::App app(description, name);
   app.set_version_flag("--version", name + " " SKEWLAB_VERSION);
   try {
