@@ -9,4 +9,6 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(lapack REQUIRED IMPORTED_TARGET lapacke openblas)
+pkg_check_modules(lapack REQUIRED IMPORTED_TARGET openblas)
+# Loading the shared LAPACKE binds thousands of symbols, which slows the start of every command.
+find_library(LAPACKE_LIBRARY NAMES liblapacke.a lapacke REQUIRED)

@@ -112,8 +112,9 @@ std::optional<Complex> hidden_mode(TimeDomain time, const Matrix& A, const Matri
     if (const auto part = invariant_part(*whole, members)) {
       // An error in Z enters ZᵀCZ only squared where the weight does not see the mode.
       const Matrix& Z = part->schur.Z;
-      const auto hidden = unobserved(part->schur.T, weight ? congruence(C, Z) : multiply(C, Z),
-                                     tolerance * C.norm(), tolerance * size);
+      const auto hidden =
+          unobserved(part->schur.T, weight ? congruence(C, Z) : multiply(C, Z),
+                     tolerance * std::min(part->condition, 1e2) * C.norm(), tolerance * size);
       const double uncertainty = round_off * std::min(part->condition, 1e4);
       if (const auto mode = offender(time, hidden, weight, uncertainty)) {
         return mode;

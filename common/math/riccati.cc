@@ -64,57 +64,69 @@ std::string mode_text(Complex mode) {
                           : fmt::format("{:.6g} ± {:.6g}i", mode.real(), mode.imag());
 }
 
-// `degree` qualifies the fault: "not", or "barely" under a loose tolerance.
-std::optional<std::string> mode_fault(const RiccatiEquation& equation, Index controls,
-                                      double tolerance, std::string_view degree) {
-  const auto& [time, A, B, signs, Q] = equation;
-  if (const auto mode = unstabilisable_mode(time, A, B.leftCols(controls), tolerance)) {
-    return fmt::format(
-        "(A, B) is {0} stabilisable: the mode at {1} is not stable, and is {0} controllable from "
-        "the input",
-        degree, mode_text(*mode));
-  }
-  if (is_positive(Q, Definiteness::definite, tolerance)) {
+// `degree` qualifies a fault: "not", or "barely" under a loose tolerance.
+std::optional<std::string> reach_fault(const RiccatiEquation& equation, double tolerance,
+                                       std::string_view degree) {
+  const Index controls = (equation.signs.array() > 0).count();
+  const auto mode =
+      unstabilisable_mode(equation.time, equation.A, equation.B.leftCols(controls), tolerance);
+  if (!mode) {
     return std::nullopt;
   }
-  if (const auto mode = undetectable_boundary_mode(time, A, Q, tolerance)) {
-    return fmt::format(
-        "(A, Q) is {0} detectable: the mode at {1} lies on the {2} and is {0} weighted by Q, so "
-        "the cheapest gain leaves it undamped",
-        degree, mode_text(*mode), time == TimeDomain::discrete ? "unit circle" : "imaginary axis");
-  }
-  return std::nullopt;
+  return fmt::format(
+      "(A, B) is {0} stabilisable: the mode at {1} is not stable, and is {0} controllable from "
+      "the input",
+      degree, mode_text(*mode));
 }
 
-bool is_answer(const RiccatiEquation& equation, const RiccatiCandidate& candidate) {
-  if (candidate.residual > acceptable_residual ||
-      !(stability_margin(equation.time, eigenvalues(candidate.closed_loop)) > 0)) {
-    return false;
+std::optional<std::string> sight_fault(const RiccatiEquation& equation, double tolerance,
+                                       std::string_view degree) {
+  if (is_positive(equation.Q, Definiteness::definite, tolerance)) {
+    return std::nullopt;
   }
+  const auto mode = undetectable_boundary_mode(equation.time, equation.A, equation.Q, tolerance);
+  if (!mode) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "(A, Q) is {0} detectable: the mode at {1} lies on the {2} and is {0} weighted by Q, so "
+      "the cheapest gain leaves it undamped",
+      degree, mode_text(*mode),
+      equation.time == TimeDomain::discrete ? "unit circle" : "imaginary axis");
+}
+
+std::optional<std::string> mode_fault(const RiccatiEquation& equation, double tolerance,
+                                      std::string_view degree) {
+  const auto fault = reach_fault(equation, tolerance, degree);
+  return fault ? fault : sight_fault(equation, tolerance, degree);
+}
+
+struct RiccatiAnswer {
+  RiccatiCandidate candidate;
+  // Round-off can couple a mode that is out of reach just enough to fake a solution, but only one
+  // with a huge P or a pole next to the boundary.
+  bool beyond_doubt = false;
+};
+
+// A proposed P, refined, if it passes the checks of its residual and its closed loop.
+std::optional<RiccatiAnswer> checked(const RiccatiEquation& equation, std::optional<Matrix> P) {
+  auto candidate = P ? refine(equation, std::move(*P)) : std::nullopt;
+  if (!candidate || candidate->residual > acceptable_residual) {
+    return std::nullopt;
+  }
+  const double margin = stability_margin(equation.time, eigenvalues(candidate->closed_loop));
+  const double size = candidate->P.norm();
   // With a disturbance, a stabilising solution may be indefinite, and then bounds no cost.
-  const Matrix& P = candidate.P;
-  return equation.signs.minCoeff() > 0 ||
-         symmetric_eigenvalues(P)(0) >= -std::sqrt(machine_epsilon) * P.norm();
-}
-
-std::optional<RiccatiCandidate> best_answer(const RiccatiEquation& equation) {
-  std::optional<RiccatiCandidate> best;
-  for (const auto method : {solve_by_doubling, solve_by_qz}) {
-    std::optional<Matrix> P = method(equation);
-    auto candidate = P ? refine(equation, std::move(*P)) : std::nullopt;
-    if (candidate && (!best || candidate->residual < best->residual) &&
-        is_answer(equation, *candidate)) {
-      best = std::move(candidate);
-    }
-    if (best && best->residual <= good_residual) {
-      break;
-    }
+  if (!(margin > 0) || (equation.signs.minCoeff() < 0 && symmetric_eigenvalues(candidate->P)(0) <
+                                                             -std::sqrt(machine_epsilon) * size)) {
+    return std::nullopt;
   }
-  return best;
+  const bool beyond_doubt = margin > 1e-6 * candidate->closed_loop.norm() && size < 1e8;
+  return RiccatiAnswer{std::move(*candidate), beyond_doubt};
 }
 
 std::string explain_failure(const RiccatiEquation& equation, const Objective& objective) {
-  if (auto fault = mode_fault(equation, objective.R.rows(), 1e-7, "barely")) {
+  if (auto fault = mode_fault(equation, 1e-7, "barely")) {
     return *fault;
   }
   if (objective.uncertainty) {
@@ -139,18 +151,24 @@ RiccatiSolution solve_riccati(const LinearSystem& system, const Objective& objec
   RiccatiEquation equation = standard_form(system, objective, input_scale);
   const Vector inverse_scale = balance(equation).cwiseInverse();
 
-  // Round-off couples a hidden mode just enough to fake a solution, so look for one first.
+  std::optional<RiccatiAnswer> answer = checked(equation, solve_by_doubling(equation));
   const double round_off = 8 * machine_epsilon * static_cast<double>(system.A.rows());
-  if (auto fault = mode_fault(equation, m, round_off, "not")) {
+  const auto find_fault = answer && answer->beyond_doubt ? sight_fault : mode_fault;
+  if (auto fault = find_fault(equation, round_off, "not")) {
     return refusal(std::move(*fault));
   }
-  const std::optional<RiccatiCandidate> answer = best_answer(equation);
+  if (!answer || answer->candidate.residual > good_residual) {
+    auto other = checked(equation, solve_by_qz(equation));
+    if (other && (!answer || other->candidate.residual < answer->candidate.residual)) {
+      answer = std::move(other);
+    }
+  }
   if (!answer) {
     return refusal(explain_failure(equation, objective));
   }
-  const Matrix unscaled_K = answer->K.topRows(m) * inverse_scale.asDiagonal();
-  return {true, "", multiply(input_scale, unscaled_K),
-          inverse_scale.asDiagonal() * answer->P * inverse_scale.asDiagonal(), answer->residual};
+  const RiccatiCandidate& best = answer->candidate;
+  return {true, "", multiply(input_scale, best.K.topRows(m) * inverse_scale.asDiagonal()),
+          inverse_scale.asDiagonal() * best.P * inverse_scale.asDiagonal(), best.residual};
 }
 
 }  // namespace skewlab

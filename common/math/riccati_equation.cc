@@ -39,7 +39,8 @@ std::optional<RiccatiCandidate> assess(const RiccatiEquation& equation, Matrix P
   const Matrix BK = multiply(B, *K);
   Matrix E = A;
   E.diagonal().array() -= time == TimeDomain::discrete ? 1 : 0;
-  // Multiplied out, because the round-off of P·(BK) under a high gain would mislead Newton's method.
+  // Multiplied out, because the round-off of P·(BK) under a high gain would mislead Newton's
+  // method.
   const Matrix PE = multiply(P, E) - multiply(BtP.transpose(), *K);
   E -= BK;
   const Matrix effort = congruence(S, *K);

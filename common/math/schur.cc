@@ -39,11 +39,13 @@ std::optional<InvariantPart> invariant_part(Schur schur, const std::vector<bool>
   double unused = 0;
   if (LAPACKE_dtrsen_work(LAPACK_COL_MAJOR, 'E', 'V', selection.data(), n, schur.T.data(), n,
                           rotation.data(), n, parts.col(0).data(), parts.col(1).data(), &size,
-                          &reciprocal_condition, &unused, work.data(), work.size(), &integer_work, 1) != 0) {
+                          &reciprocal_condition, &unused, work.data(), work.size(), &integer_work,
+                          1) != 0) {
     return std::nullopt;
   }
-  return InvariantPart{{schur.T.topLeftCorner(size, size), multiply(schur.Z, rotation.leftCols(size)),
-               join_parts(parts, size)}, 1 / reciprocal_condition};
+  return InvariantPart{{schur.T.topLeftCorner(size, size),
+                        multiply(schur.Z, rotation.leftCols(size)), join_parts(parts, size)},
+                       1 / reciprocal_condition};
 }
 
 Vector balance(Matrix& A) {
