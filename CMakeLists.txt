@@ -33,7 +33,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 foreach(folder common/math common/text common/program common/clock common/scenario common/csv
-               learner_node monitor_node cli)
+               common/runtime common/sim
+               plant_node controller_node learner_node monitor_node cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -5,6 +5,7 @@
 
 namespace skewlab {
 
+void add_sim(Command program);
 void add_solve(Command program);
 void add_learn(Command program);
 void add_sweep(Command program);

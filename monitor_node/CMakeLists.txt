@@ -1,2 +1,4 @@
 add_subdirectory(scoring)
+skewlab_library(monitor PUBLIC skewlab::runtime skewlab::scoring)
+add_subdirectory(record)
 add_subdirectory(web)

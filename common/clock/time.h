@@ -26,4 +26,10 @@ constexpr double to_seconds(std::chrono::time_point<Scale, Duration> time) {
 
 inline Duration from_seconds(double seconds) { return Duration(std::llround(seconds * 1e9)); }
 
+// How many of the ticks at 0, period, 2·period and so on lie before `time`.
+constexpr std::int64_t ticks_before(LocalTime time, Duration period) {
+  const Duration passed = time.time_since_epoch();
+  return passed > Duration() ? (passed - Duration(1)) / period + 1 : 0;
+}
+
 }  // namespace skewlab

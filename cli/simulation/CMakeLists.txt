@@ -1,0 +1,2 @@
+skewlab_library(simulation PUBLIC skewlab::monitor
+                           PRIVATE skewlab::sim skewlab::plant skewlab::controller skewlab::learner)

@@ -1,0 +1,1 @@
+skewlab_library(runtime PUBLIC skewlab::scenario spdlog::spdlog)

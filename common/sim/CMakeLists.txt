@@ -1,0 +1,1 @@
+skewlab_library(sim PUBLIC skewlab::runtime)

@@ -1,0 +1,1 @@
+skewlab_library(controller PUBLIC skewlab::runtime)

@@ -1,0 +1,1 @@
+skewlab_library(record PUBLIC skewlab::monitor)

@@ -1,0 +1,1 @@
+skewlab_library(plant PUBLIC skewlab::runtime)
