@@ -1,0 +1,1 @@
+skewlab_test(math skewlab::math nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+skewlab_test(papers skewlab::learning nlohmann_json::nlohmann_json)
