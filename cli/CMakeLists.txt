@@ -1,6 +1,7 @@
 add_subdirectory(logs)
+add_subdirectory(reports)
 add_subdirectory(simulation)
 skewlab_library(cli PUBLIC skewlab::program
                     PRIVATE skewlab::scenario skewlab::learning skewlab::scoring skewlab::logs
-                            skewlab::simulation skewlab::record)
+                            skewlab::simulation skewlab::record skewlab::reports skewlab::web)
 skewlab_program(skewlab skewlab::cli)

@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/logs/log_results.h"
+#include "cli/logs/loop_delay.h"
 #include "common/scenario/scenario_arguments.h"
 #include "common/text/errors.h"
 #include "common/text/units.h"
@@ -66,14 +67,16 @@ LogPair read_chosen_logs(LearnArguments arguments) {
 int run_learn(const LearnArguments& arguments) {
   const ScenarioSource source = scenario_for_logs(arguments.scenario);
   LogPair logs = read_chosen_logs(arguments);
-  LearnerSettings settings =
+  Scenario scenario =
       source.resolve_for_logs(std::ssize(logs.states.columns), std::ssize(logs.inputs.columns));
-  LearningSetup& setup = settings.setup;
+  LearningSetup& setup = scenario.learner.setup;
   setup.operating_point = true;
   settle_timing(logs, setup);
 
-  const Recording recording{take_series(logs.states), take_series(logs.inputs), {}};
-  const std::vector<Learned> learned = Learner(setup, settings.methods).learn(recording, recording);
+  const Recording recording{take_series(logs.states), take_series(logs.inputs),
+                            stated_loop_delay(scenario)};
+  const std::vector<Learned> learned =
+      Learner(setup, scenario.learner.methods).learn(recording, recording);
   (arguments.json ? print_log_results_json : print_log_results)({logs, recording, setup, learned});
   return std::ranges::any_of(learned, &Learned::accepted) ? 0 : 1;
 }

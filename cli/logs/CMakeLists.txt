@@ -1,1 +1,1 @@
-skewlab_library(logs PUBLIC skewlab::csv skewlab::learning PRIVATE skewlab::scoring)
+skewlab_library(logs PUBLIC skewlab::csv skewlab::learning skewlab::scenario PRIVATE skewlab::scoring)

@@ -29,7 +29,7 @@ std::ifstream open_input(const std::string& path) {
   return stream;
 }
 
-CsvReader::CsvReader(std::istream& stream, std::string origin)
+CsvReader::CsvReader(std::istream& stream, std::string origin, std::string_view known_column)
     : stream_(stream),
       origin_(std::move(origin)),
       buffer_(std::make_unique_for_overwrite<char[]>(buffer_size)),
@@ -46,7 +46,9 @@ CsvReader::CsvReader(std::istream& stream, std::string origin)
   if (unread_.size() > longest_csv_row && unread_.find_first_of("\r\n") > longest_csv_row) {
     next();  // refuses it
   }
-  layout_ = find_layout(unread_.substr(0, longest_csv_row * 2), origin_);
+  const std::string_view top = unread_.substr(0, longest_csv_row * 2);
+  layout_ = known_column.empty() ? find_layout(top, origin_)
+                                 : find_layout_by_name(top, known_column, origin_);
   unread_.remove_prefix(layout_.data_offset);
   row_.next_line = layout_.data_line;
 }

@@ -21,8 +21,9 @@ std::ifstream open_input(const std::string& path);
 
 class CsvReader {
  public:
-  // `origin` stands for the file in messages.
-  CsvReader(std::istream& stream, std::string origin);
+  // `origin` stands for the file in messages. With `known_column`, the header is the first row
+  // that has this name, and the table need not be mostly numbers.
+  CsvReader(std::istream& stream, std::string origin, std::string_view known_column = {});
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] char separator() const { return layout_.separator; }

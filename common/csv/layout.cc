@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -17,6 +18,7 @@ namespace {
 
 constexpr std::size_t sampled_rows = 400;
 constexpr std::size_t sampled_cells = 40'000;
+constexpr std::array separators{',', '\t', ';', '|', ' '};
 
 enum class CellKind { missing, text, number, date_time };
 
@@ -257,7 +259,7 @@ class TableTop {
 CsvLayout find_layout(std::string_view top, const std::string& origin) {
   std::vector<SampledRow> best;
   char separator = ',';
-  for (const char candidate : {',', '\t', ';', '|', ' '}) {
+  for (const char candidate : separators) {
     std::vector<SampledRow> rows = sample_rows(top, candidate);
     // Spaces split a header's words and the padding of other separators too, so they must do
     // clearly better.
@@ -279,6 +281,27 @@ CsvLayout find_layout(std::string_view top, const std::string& origin) {
         origin, last_line, last));
   }
   return table.layout(origin);
+}
+
+CsvLayout find_layout_by_name(std::string_view top, std::string_view name,
+                              const std::string& origin) {
+  for (const char separator : separators) {
+    CsvRow row;
+    for (std::string_view rest = top; !rest.empty() && row.line < std::int64_t{sampled_rows};) {
+      take_row(rest, separator, row);
+      if (row.filled_width() > 1 && row.cells.size() <= most_csv_columns &&
+          std::ranges::any_of(row.cells, [&](auto cell) { return same_word(cell, name); })) {
+        CsvLayout layout{separator, {}, top.size() - rest.size(), row.next_line};
+        for (const std::string_view cell : row.cells) {
+          layout.columns.push_back({cell_text(cell), {cell_text(cell)}});
+        }
+        return layout;
+      }
+    }
+  }
+  throw InputError(fmt::format(
+      "{} has no header with a column {}, so it is not a table of the kind that is needed", origin,
+      in_quotes(name)));
 }
 
 }  // namespace skewlab

@@ -29,4 +29,8 @@ struct CsvLayout {
 // Throws an InputError that starts with `origin` if `top` holds no table of numbers.
 CsvLayout find_layout(std::string_view top, const std::string& origin);
 
+// For a table whose header is known to have this name among its cells.
+CsvLayout find_layout_by_name(std::string_view top, std::string_view name,
+                              const std::string& origin);
+
 }  // namespace skewlab

@@ -134,15 +134,14 @@ Scenario ScenarioSource::resolve() const {
   return read_scenario(Field(document_->root), document_->default_name, *document_->traces, {});
 }
 
-LearnerSettings ScenarioSource::resolve_for_logs(Index states, Index input_columns) const {
+Scenario ScenarioSource::resolve_for_logs(Index states, Index input_columns) const {
   if (std::min(states, input_columns) < 1 || std::max(states, input_columns) > limits::dimension) {
     throw InputError(fmt::format(
         "the logs have {} state and {} input columns; expected from 1 to the limit of {} of each",
         states, input_columns, limits::dimension));
   }
   return read_scenario(Field(document_->root), document_->default_name, *document_->traces,
-                       LogShape{states, input_columns})
-      .learner;
+                       LogShape{states, input_columns});
 }
 
 Injection parse_injection(std::string_view text, const std::string& origin) {

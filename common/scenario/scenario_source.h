@@ -36,9 +36,9 @@ class ScenarioSource {
 
   [[nodiscard]] Scenario resolve() const;
 
-  // The learner's part alone, for logs with these numbers of columns. The plant's matrices may be
-  // missing. The setup's sample period and hold are zero where the scenario does not give them.
-  [[nodiscard]] LearnerSettings resolve_for_logs(Index states, Index input_columns) const;
+  // The same for logs with these numbers of columns. The plant's matrices may be missing.
+  // The setup's sample period and hold are zero where the scenario does not give them.
+  [[nodiscard]] Scenario resolve_for_logs(Index states, Index input_columns) const;
 
  private:
   struct Document;

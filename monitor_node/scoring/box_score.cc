@@ -23,7 +23,10 @@ class BoxSearch {
     const double margin = setup_.objective.time == TimeDomain::continuous
                               ? -spectral_abscissa(loop)
                               : -std::log(spectral_radius(loop)) / setup_.sample_period_s;
-    worst_margin_ = std::min(worst_margin_, margin);
+    if (margin < worst_margin_) {
+      worst_margin_ = margin;
+      worst_eta_ = eta;
+    }
     if (worst_cost_) {
       const auto P = cost_matrix(system, setup_.objective, K_);
       worst_cost_ = P ? std::optional(std::max(*worst_cost_, P->trace())) : std::nullopt;
@@ -48,7 +51,7 @@ class BoxSearch {
   }
 
   [[nodiscard]] BoxScore score(bool every_corner) const {
-    return {worst_cost_.has_value(), worst_margin_, worst_cost_, every_corner};
+    return {worst_cost_.has_value(), worst_margin_, worst_cost_, every_corner, worst_eta_};
   }
 
  private:
@@ -56,6 +59,7 @@ class BoxSearch {
   const LearningSetup& setup_;
   const Matrix& K_;
   double worst_margin_ = infinity;
+  Vector worst_eta_ = plant_.eta;
   std::optional<double> worst_cost_ = 0;
 };
 

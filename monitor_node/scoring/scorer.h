@@ -29,6 +29,7 @@ struct BoxScore {
   double worst_margin = 0;           // least distance of a pole from the imaginary axis, in 1/s
   std::optional<double> worst_cost;  // trace of the cost matrix; absent if unstable
   bool every_corner = true;          // false if there were too many, and they were searched instead
+  Vector worst_eta;                  // where the margin is least
 };
 
 struct BoxComparison {

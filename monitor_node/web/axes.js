@@ -2,6 +2,10 @@
 // is to label it.
 "use strict";
 
+// Math.max(...list) overflows the stack on a long list.
+const largest = (list) => list.reduce((a, b) => Math.max(a, b), -Infinity);
+const smallest = (list) => list.reduce((a, b) => Math.min(a, b), Infinity);
+
 function linearAxis(label, { format = (value) => formatNumber(value, 6), range } = {}) {
   return {
     label,
@@ -38,14 +42,16 @@ function logAxis(label, floor, { range } = {}) {
     fit(positions) {
       const all = [...positions, ...(range ?? []).map(Math.log10)];
       if (all.length === 0) return [lowest, 0];
-      const low = Math.floor(Math.min(...all));
-      return [low, Math.max(low + 1, Math.ceil(Math.max(...all)))];
+      const low = Math.floor(smallest(all));
+      return [low, Math.max(low + 1, Math.ceil(largest(all)))];
     },
     place: (value) => Math.max(lowest, Math.log10(Math.max(value, 0))),
     read: (position) => (position <= lowest ? `≤ ${formatNumber(floor)}` : formatNumber(10 ** position)),
     options: { ticker },
   };
 }
+
+const gainErrorAxis = () => logAxis("‖K − K*‖ / ‖K*‖", 1e-12, { range: [1e-3, 1] });
 
 // The indices of as many of `count` labels as fit, evenly spaced.
 function spacedIndices(count, pixels, pixelsEach) {
@@ -54,19 +60,20 @@ function spacedIndices(count, pixels, pixelsEach) {
   return Array.from({ length: Math.ceil(count / step) }, (_, i) => i * step);
 }
 
-const labelPixels = (labels) => 16 + 7 * Math.min(14, Math.max(...labels.map((text) => text.length)));
+const labelPixels = (labels) => 16 + 7 * Math.min(14, largest(labels.map((text) => text.length)));
 
 // Positions 0, 1, 2 and so on, each with its own text.
-function categoryAxis(label, names) {
+function categoryAxis(label, names, upright = false) {
+  const width = labelPixels(names);
   // dygraphs takes a tick's label as markup.
   const ticker = (_low, _high, pixels) =>
-    spacedIndices(names.length, pixels, labelPixels(names)).map((v) => ({
+    spacedIndices(names.length, pixels, upright ? 22 : width).map((v) => ({
       v,
       label: element("span", names[v]).innerHTML,
     }));
   return {
     ...linearAxis(label),
     read: (position) => names[position],
-    options: { ticker, axisLabelWidth: labelPixels(names) },
+    options: { ticker, axisLabelWidth: width },
   };
 }

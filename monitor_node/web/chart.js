@@ -26,8 +26,9 @@ function figure(title, note, xLabel, yLabel) {
 class Chart {
   // A series is {label, colour, width?, dash?, shape?}; width 0 draws symbols alone.
   // `key` adds entries to the legend for symbols that `draw`'s `symbol` may return.
-  constructor(parent, { title, note, x, y, series, key = [] }) {
-    Object.assign(this, { x, y, series, parts: figure(title, note, x.label, y.label), view: {} });
+  // `options` overrides those of dygraphs.
+  constructor(parent, { title, note, x, y, series, key = [], options }) {
+    Object.assign(this, { x, y, series, options, parts: figure(title, note, x.label, y.label), view: {} });
     this.readings = series.map(() => element("b"));
     this.empty = element("p.empty", "No data yet");
     this.parts.legend.append(
@@ -59,7 +60,7 @@ class Chart {
     if (this.graph) {
       this.graph.updateOptions({ file: this.file, ...options });
     } else {
-      this.graph = new Dygraph(this.parts.plot, this.file, { ...this.#options(), ...options });
+      this.graph = new Dygraph(this.parts.plot, this.file, { ...this.#options(), ...this.options, ...options });
     }
   }
 

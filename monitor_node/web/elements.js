@@ -21,12 +21,9 @@ function table(headings, rows) {
   );
 }
 
-// Fills a <select>, and calls `choose` with the chosen index, at once and on every change.
-function offerChoices(select, labels, choose, first = 0) {
+function fillChoices(select, labels, chosen = 0) {
   select.replaceChildren(...labels.map((label) => element("option", label)));
-  select.selectedIndex = first;
-  select.onchange = () => choose(select.selectedIndex);
-  choose(first);
+  select.selectedIndex = chosen;
 }
 
 function showTitle(name, description) {

@@ -30,7 +30,7 @@ class OffsetChart extends Chart {
 
   show(rows, view) {
     const sizes = rows.map((row) => Math.max(...row.slice(1).map((value) => Math.abs(value ?? 0))));
-    const unit = timeUnit(Math.max(0, ...sizes));
+    const unit = timeUnit(Math.max(0, largest(sizes)));
     const scale = (value) => (value == null ? null : value * unit.perSecond);
     this.draw(
       rows.map(([time, ...offsets]) => [time, ...offsets.map(scale)]),
@@ -57,7 +57,7 @@ class ScoreChart extends Chart {
   show(windows, view) {
     const results = windows.map((event) => this.methods.map((method) => event.results[method]));
     const values = results.map((row) => row.map((result) => result?.truth && this.measure(result.truth)));
-    const top = 10 ** this.y.fit(values.flat().filter(Number.isFinite).map(this.y.place))[1];
+    const top = 10 ** this.y.fit?.(values.flat().filter(Number.isFinite).map(this.y.place))[1];
     const unstable = (row, column) => results[row][column]?.truth?.stable === false;
     this.draw(
       values.map((row, i) => [
@@ -129,7 +129,7 @@ function gainErrorChart(parent, methods) {
   return new ScoreChart(parent, methods, (truth) => truth.gain_error, {
     title: "Gain error",
     note: "Distance from the optimal gain K*. Lower is better.",
-    y: logAxis("‖K − K*‖ / ‖K*‖", 1e-12, { range: [1e-3, 1] }),
+    y: gainErrorAxis(),
   });
 }
 
@@ -139,5 +139,13 @@ function costChart(parent, methods) {
     title: "Cost",
     note: "What each gain would cost on the real plant.",
     y: logAxis("above the optimum (%)", 1e-4, { range: [1e-2, 100] }),
+  });
+}
+
+function radiusChart(parent, methods) {
+  return new ScoreChart(parent, methods, (truth) => truth.spectral_radius, {
+    title: "Stability",
+    note: "Growth of the loop's slowest mode per sample. Below 1 is stable.",
+    y: linearAxis("spectral radius", { format: (value) => formatNumber(value, 5) }),
   });
 }

@@ -169,15 +169,15 @@ TEST(Overrides, LeaveCopiesAlone) {
 }
 
 TEST(Logs, NeedNoPlant) {
-  const LearnerSettings empty = ScenarioSource::parse("", "empty").resolve_for_logs(3, 2);
+  const LearnerSettings empty = ScenarioSource::parse("", "empty").resolve_for_logs(3, 2).learner;
   EXPECT_EQ(empty.setup.objective.Q.rows(), 3);
   EXPECT_EQ(empty.setup.behaviour_K.rows(), 2);
   EXPECT_EQ(empty.setup.sample_period_s, 0);
   EXPECT_EQ(empty.setup.hold, 0);
   const auto robust =
       ScenarioSource::parse("uncertainty: {L: [0, 1], N: [1, 0], excite: true}", "robust");
-  EXPECT_EQ(robust.resolve_for_logs(2, 2).setup.objective.time, TimeDomain::continuous);
-  EXPECT_EQ(robust.resolve_for_logs(2, 2).setup.objective.R.rows(), 1);
+  EXPECT_EQ(robust.resolve_for_logs(2, 2).learner.setup.objective.time, TimeDomain::continuous);
+  EXPECT_EQ(robust.resolve_for_logs(2, 2).learner.setup.objective.R.rows(), 1);
 }
 
 TEST(Logs, MustFitAPlantThatIsGiven) {

@@ -1,0 +1,1 @@
+skewlab_library(reports PUBLIC skewlab::scoring PRIVATE skewlab::csv skewlab::scenario)

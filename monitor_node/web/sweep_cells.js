@@ -1,0 +1,62 @@
+// A sweep as cells of sums: one for each combination of its keys' values and each method.
+"use strict";
+
+// Puts a key's values in order, if they are numbers, and gives it an axis title.
+function orderedKey({ name, labels, numbers, unit, indices }) {
+  const order = labels.map((_, i) => i);
+  if (numbers) order.sort((a, b) => numbers[a] - numbers[b]);
+  const rank = [];
+  order.forEach((index, position) => (rank[index] = position));
+  return {
+    name,
+    title: unit ? `${name} (${unit})` : name,
+    values: order.map((i) => labels[i]),
+    labels: order.map((i) => (numbers ? formatNumber(numbers[i], 12) : labels[i])),
+    numbers: numbers && order.map((i) => numbers[i]),
+    indices: indices.map((index) => rank[index]),
+  };
+}
+
+class SweepCells {
+  constructor({ keys, method, sums }) {
+    Object.assign(this, { keys: keys.map(orderedKey), method, sums });
+  }
+
+  // Adds up one method's cells that have the `fixed` values, a list of [key, index], into groups
+  // that differ in the keys `by`. Gives a list of {at, sums}, where `at` has an index for each.
+  pool(methodIndex, by, fixed = []) {
+    const columns = Object.entries(this.sums);
+    const groups = new Map();
+    this.method.indices.forEach((method, cell) => {
+      if (method !== methodIndex || fixed.some(([key, index]) => key.indices[cell] !== index)) return;
+      const id = by.reduce((sum, key) => sum * key.values.length + key.indices[cell], 0);
+      if (!groups.has(id)) groups.set(id, { at: by.map((key) => key.indices[cell]), sums: {} });
+      const { sums } = groups.get(id);
+      for (const [name, column] of columns) sums[name] = (sums[name] ?? 0) + column[cell];
+    });
+    return [...groups.values()];
+  }
+}
+
+function shareMeasure(sum, title, note) {
+  return {
+    title,
+    note,
+    of: (sums) => (100 * sums[sum]) / sums.rows,
+    axis: () => linearAxis("share of windows (%)", { range: [0, 100] }),
+    scale: { low: 0, high: 100, share: (value) => value / 100, format: (value) => formatPercent(value / 100) },
+  };
+}
+
+const MEASURES = [
+  shareMeasure("unstable", "Unstable", "The gain would destabilise the real plant."),
+  shareMeasure("optimal", "Optimal", "The gain is stable, and within 1% of the optimum."),
+  shareMeasure("accepted", "Accepted", "The gate accepts the gain, from the data alone."),
+  {
+    title: "Gain error",
+    note: "Distance from the optimal gain K*, as a geometric mean.",
+    of: (sums) => (sums.scored > 0 ? 10 ** (sums.log_error / sums.scored) : null),
+    axis: gainErrorAxis,
+    scale: { low: 1e-4, high: 10, share: (value) => (Math.log10(value) + 4) / 5, format: formatNumber },
+  },
+];
