@@ -1,0 +1,77 @@
+#include "cli/sweep/worker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/simulation/simulate.h"
+#include "cli/sweep/rows.h"
+#include "common/text/display.h"
+
+namespace skewlab {
+namespace {
+
+constexpr auto batch_time = std::chrono::milliseconds(20);
+constexpr std::int64_t largest_batch = 256;
+
+class RowObserver : public RunObserver {
+ public:
+  explicit RowObserver(RunRows& rows) : rows_(rows) {}
+
+  void on_window(const ScoredWindow& window) override { rows_.add_window(window); }
+  void on_diverged(TrueTime at) override { diverged_at = at; }
+
+  std::optional<TrueTime> diverged_at;
+
+ private:
+  RunRows& rows_;
+};
+
+}  // namespace
+
+SweepWorker::SweepWorker(const SweepPlan& plan, std::function<bool()> go_on)
+    : plan_(plan), go_on_(std::move(go_on)), label_(sweep_label(plan)) {}
+
+std::optional<std::string> SweepWorker::run(Batch batch) {
+  const auto started = std::chrono::steady_clock::now();
+  std::string text;
+  for (std::int64_t run = batch.first; run < batch.first + batch.count; ++run) {
+    run_one(run, text);
+    if (!go_on_()) {
+      return std::nullopt;
+    }
+  }
+  const Duration taken = std::chrono::steady_clock::now() - started + Duration(1);
+  appetite_ = std::clamp<std::int64_t>(batch.count * batch_time / taken, 1,
+                                       std::min(2 * appetite_, largest_batch));
+  return text;
+}
+
+void SweepWorker::run_one(std::int64_t run, std::string& text) {
+  if (run / plan_.seeds() != combination_) {
+    combination_ = run / plan_.seeds();
+    scenario_ = plan_.scenario(combination_);
+    first_seed_ = scenario_.seed;
+    values_ = plan_.values(combination_);
+  }
+  scenario_.seed = first_seed_ + static_cast<std::uint64_t>(run % plan_.seeds());
+  RunRows rows(scenario_);
+  RowObserver observer(rows);
+  try {
+    simulate(scenario_, {.observers = {&observer}, .go_on = go_on_});
+    if (observer.diverged_at) {
+      rows.add_failure(fmt::format("the plant diverged at {}",
+                                   display_seconds(to_seconds(*observer.diverged_at))));
+    }
+  } catch (const std::runtime_error& error) {
+    rows.add_failure(error.what());
+  }
+  if (rows.empty()) {
+    rows.add_failure(scenario_.learner.methods.empty()
+                         ? "learner.methods is empty, so nothing was learned"
+                         : "the run ended before its first window did; it needs a longer duration");
+  }
+  rows.append_to(text, values_, run, label_);
+}
+
+}  // namespace skewlab
