@@ -22,7 +22,7 @@ plant:
   sample_period: 2.5ms
 cost: {Q: [100, 0, 0, 0, 0, 100], R: 1}
 controller:
-  hold: 8
+  hold: 4
   probe: {gaussian: 10}
 learner:
   window: 800

@@ -3,9 +3,12 @@
 //
 //   xᵀPx - x⁺ᵀPx⁺ + 2(u + Kx)ᵀW₂x + (u - Kx)ᵀW₃(u + Kx) = xᵀSx,
 //
-// and each hold in continuous time, from x to x⁺, gives
+// and each hold in continuous time, of length T, with the mean state x̄ and the change Δ, gives
 //
-//   xᵀPx - x⁺ᵀPx⁺ + 2∫(u + Kx)ᵀW₂x dt = ∫xᵀSx dt.
+//   -2x̄ᵀPΔ + 2T(u + Kx̄)ᵀW₂x̄ = T x̄ᵀSx̄.
+//
+// The second paper integrates the products themselves. Their quadrature errors fit no linear plant,
+// and the regression amplifies them. An error in x̄ only moves the plant by as much.
 #pragma once
 
 #include "learner_node/learning/policy_iteration.h"

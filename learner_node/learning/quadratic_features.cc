@@ -27,24 +27,22 @@ class FeatureFactor {
                             std::min(equations, std::max<Index>(1024, 3 * layout.count())))),
         factor_(0, layout.count()) {}
 
-  // Adds one node of the quadrature rule to the current equation.
-  void add_node(const double* x, const double* u, double weight) {
-    double* features = batch_.col(filled_).data() + layout_.drop_count();
-    add_square(features, x, layout_.states, weight);
+  // The equation at (x, u), over which the value falls from that of `first` to that of `last`.
+  void add(const double* x, const double* u, const double* first, const double* last) {
+    double* features = batch_.col(filled_).data();
+    add_square(features, first, layout_.states, 1);
+    add_square(features, last, layout_.states, -1);
+    features += layout_.drop_count();
+    add_square(features, x, layout_.states, 1);
     features += layout_.xx_count();
     for (Index a = 0; a < layout_.inputs; ++a) {
       for (Index i = 0; i < layout_.states; ++i) {
-        *features++ += weight * u[a] * x[i];
+        *features++ = u[a] * x[i];
       }
     }
     if (layout_.uu_count() > 0) {
-      add_square(features, u, layout_.inputs, weight);
+      add_square(features, u, layout_.inputs, 1);
     }
-  }
-
-  void end_equation(const double* first_x, const double* last_x) {
-    add_square(batch_.col(filled_).data(), first_x, layout_.states, 1);
-    add_square(batch_.col(filled_).data(), last_x, layout_.states, -1);
     if (++filled_ == batch_.cols()) {
       fold();
     }
@@ -93,22 +91,18 @@ Matrix factor_features(const Recording& recording, const NearestPairing& pairing
     };
     if (discrete) {
       for (Index k = 0; k < held.transitions; ++k) {
-        factor.add_node(state(k).data(), u, 1);
-        factor.end_equation(state(k).data(), state(k + 1).data());
+        factor.add(state(k).data(), u, state(k).data(), state(k + 1).data());
       }
       continue;
     }
-    if (hold == 1) {
-      // The products of the mean state satisfy the identity exactly for a model within O(T²) of
-      // the plant. A trapezoid over the products fits no model, and the regression amplifies that.
-      const Vector middle = (state(0) + state(1)) / 2;
-      factor.add_node(middle.data(), u, 1);
-    } else {
-      for (int k = 0; k <= hold; ++k) {
-        factor.add_node(state(k).data(), u, weights[k] / hold);
-      }
+    Vector mean = Vector::Zero(layout.states);
+    for (int k = 0; k <= hold; ++k) {
+      mean += weights[k] / hold * state(k);
     }
-    factor.end_equation(state(0).data(), state(hold).data());
+    const Vector half_change = (state(hold) - state(0)) / 2;
+    const Vector first = mean - half_change;
+    const Vector last = mean + half_change;
+    factor.add(mean.data(), u, first.data(), last.data());
   }
   return std::move(factor).finish();
 }

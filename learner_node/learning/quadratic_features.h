@@ -12,11 +12,11 @@ struct FeatureLayout {
   Index inputs = 0;  // with the fictitious ones, if they were driven
   TimeDomain time = TimeDomain::discrete;
 
-  // xxᵀ at the equation's start, less xxᵀ at its end.
+  // xxᵀ - x⁺x⁺ᵀ, or -(x̄Δᵀ + Δx̄ᵀ) for a hold with the mean state x̄ and the change Δ.
   [[nodiscard]] Index drop_count() const { return states * (states + 1) / 2; }
-  // xxᵀ, or its mean over the hold.
+  // xxᵀ, or x̄x̄ᵀ.
   [[nodiscard]] Index xx_count() const { return drop_count(); }
-  // xuᵀ, or its mean over the hold, column by column.
+  // xuᵀ, or x̄uᵀ, column by column.
   [[nodiscard]] Index xu_count() const { return states * inputs; }
   // uuᵀ, in discrete time only.
   [[nodiscard]] Index uu_count() const {

@@ -146,7 +146,7 @@ RC_GTEST_PROP(Naive, GivesNoGainWithoutAProbe, (unsigned seed, bool discrete, bo
   experiment.probe = 0;
   experiment.x0 *= at_rest ? 0 : 1;
   experiment.setup.hold = discrete ? 1 : *rc::gen::element(1, 4);
-  experiment.setup.behaviour_K.setConstant(discrete ? 0.05 : 0);
+  experiment.setup.behaviour_K.setConstant(0.05);
   const Learned learned = experiment.learn(60, seed);
   RC_ASSERT(learned.status == Status::not_exciting);
   RC_ASSERT(learned.K.size() == 0);
