@@ -22,13 +22,13 @@ Json plant_json(const PlantModel& plant, double period_s) {
           {"eta", std::vector(plant.eta.begin(), plant.eta.end())}};
 }
 
-// Long enough for the optimal loop's slowest mode to fall to 1%, and short enough to compute in the
-// page without a pause.
+// Long enough for the optimal loop's slowest mode to fall to 0.1%, and short enough to compute in
+// the page without a pause.
 Index response_steps(const Scenario& scenario, const RiccatiSolution& optimal, double period_s) {
   const LinearSystem sampled = sampled_plant(scenario.plant.model, period_s);
   const Matrix& K = optimal.solved ? optimal.K : scenario.controller.K;
   const double radius = loop_spectral_radius(sampled, K, scenario.controller.hold, {});
-  const double settling = radius < 1 ? std::log(0.01) / std::log(radius) : 500;
+  const double settling = radius < 1 ? std::log(0.001) / std::log(radius) : 500;
   const double most = std::clamp(2e7 / static_cast<double>(sampled.A.size()), 50.0, 200'000.0);
   return std::lround(std::clamp(settling, 20.0, most));
 }

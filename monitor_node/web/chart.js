@@ -4,6 +4,8 @@
 // dygraphs' own legend and titles write markup and inline styles, which the pages forbid.
 Dygraph.PLUGINS = [Dygraph.Plugins.Axes, Dygraph.Plugins.Grid];
 
+const X_PAD_PIXELS = 8;
+
 // A frame for a plot: the title, a legend, the plot itself and a label for each axis.
 function figure(title, note, xLabel, yLabel) {
   const parts = {
@@ -23,8 +25,15 @@ function figure(title, note, xLabel, yLabel) {
   return parts;
 }
 
+// Null leaves the range to dygraphs.
+function rangeWith(values, level) {
+  if (level == null) return null;
+  const [low, high] = [Math.min(level, smallest(values)), Math.max(level, largest(values))];
+  return low < high ? [low, high] : [level - 1, level + 1];
+}
+
 class Chart {
-  // A series is {label, colour, width?, dash?, shape?}; width 0 draws symbols alone.
+  // A series is {label, colour, width?, dash?, shape?, size?}; width 0 draws symbols alone.
   // `key` adds entries to the legend for symbols that `draw`'s `symbol` may return.
   // `options` overrides those of dygraphs.
   constructor(parent, { title, note, x, y, series, key = [], options }) {
@@ -41,6 +50,7 @@ class Chart {
 
   // Each row is [x, a value or null for each series]. In `view`, all optional:
   //   xRange, yRange   what to show; a drag across the plot zooms in and a double click returns
+  //   level            a value to mark with a line, and to keep in sight
   //   yLabel           in place of the axis's own
   //   underlay         (context, area, graph) draws behind the series
   //   symbol           (row, series) gives changes to the style of one point
@@ -54,8 +64,8 @@ class Chart {
     this.parts.yLabel.textContent = view.yLabel ?? this.y.label;
     this.file = placed.length > 0 ? placed : [[view.xRange?.[0] ?? 0, ...this.series.map(() => null)]];
     const options = {
-      valueRange: view.yRange ?? this.y.range ?? this.y.fit?.(drawn) ?? null,
-      ...(this.zoomed ? {} : { dateWindow: view.xRange ?? null }),
+      valueRange: view.yRange ?? this.y.range ?? this.y.fit?.(drawn) ?? rangeWith(drawn, view.level),
+      ...(this.zoomed ? {} : { dateWindow: this.#window() }),
     };
     if (this.graph) {
       this.graph.updateOptions({ file: this.file, ...options });
@@ -79,7 +89,7 @@ class Chart {
         x: { ...axis, drawGrid: false, pixelsPerLabel: 60, ...this.x.options },
         y: { ...axis, axisLabelWidth: 46, pixelsPerLabel: 28, ...this.y.options },
       },
-      xRangePad: 8,
+      xRangePad: X_PAD_PIXELS,
       yRangePad: 14,
       rightGap: 10,
       highlightCircleSize: 3,
@@ -91,10 +101,18 @@ class Chart {
         dblclick: () => this.#unzoom(),
       },
       zoomCallback: () => (this.zoomed = true),
-      underlayCallback: (...canvas) => this.view.underlay?.(...canvas),
+      underlayCallback: (...canvas) => this.#drawUnderlay(...canvas),
       highlightCallback: (_event, _x, _points, row) => this.#showReadings(this.file[row]),
       unhighlightCallback: () => this.#showReadings(null),
     };
+  }
+
+  #drawUnderlay(context, area, graph) {
+    if (this.view.level != null) {
+      context.fillStyle = COLOURS.grey;
+      context.fillRect(area.x, graph.toDomYCoord(this.view.level) - 0.5, area.w, 1);
+    }
+    this.view.underlay?.(context, area, graph);
   }
 
   #seriesOptions(index) {
@@ -102,7 +120,7 @@ class Chart {
     const drawPoint = (graph, _name, context, x, y, _colour, _size, row) => {
       const crowded = (this.view.points ?? graph.numRows()) > graph.getArea().w / 8;
       const radius = crowded && !this.zoomed ? 1.5 : 3.5;
-      drawSymbol(context, { ...style, ...this.view.symbol?.(row, index) }, x, y, radius);
+      drawSymbol(context, { ...style, ...this.view.symbol?.(row, index) }, x, y, radius * (style.size ?? 1));
     };
     return {
       color: style.colour,
@@ -112,9 +130,17 @@ class Chart {
     };
   }
 
+  // dygraphs pads only a range that it chose itself, and would cut the symbols at the ends.
+  #window() {
+    if (!this.view.xRange) return null;
+    const [low, high] = this.view.xRange;
+    const pad = ((high - low) * (this.options?.xRangePad ?? X_PAD_PIXELS)) / (this.parts.plot.clientWidth || 500);
+    return [low - pad, high + pad];
+  }
+
   #unzoom() {
     this.zoomed = false;
-    this.graph.updateOptions({ dateWindow: this.view.xRange ?? null });
+    this.graph.updateOptions({ dateWindow: this.#window() });
   }
 
   #showReadings(row) {

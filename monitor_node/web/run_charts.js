@@ -35,7 +35,7 @@ class OffsetChart extends Chart {
     this.draw(
       rows.map(([time, ...offsets]) => [time, ...offsets.map(scale)]),
       // The points of the estimate are few, however many rows the lines have.
-      { ...view, yLabel: `offset (${unit.name})`, points: rows.filter((row) => row[2] != null).length },
+      { ...view, level: 0, yLabel: `offset (${unit.name})`, points: rows.filter((row) => row[2] != null).length },
     );
   }
 }

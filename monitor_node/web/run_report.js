@@ -47,7 +47,7 @@ function showWholeRun() {
   gainErrorChart(parent, methods).show(windows, view);
   new OffsetChart(parent).show(runOffsets(), view);
   costChart(parent, methods).show(windows, view);
-  radiusChart(parent, methods).show(windows, view);
+  radiusChart(parent, methods).show(windows, { ...view, level: 1 });
   new SignalChart(parent, "States", "x", 1, signals.states, start.states).show(signals.rows, view);
   new SignalChart(parent, "Inputs", "u", 1 + signals.states, signals.inputs, start.inputs).show(signals.rows, view);
 }
@@ -78,7 +78,8 @@ function gainsOf(event) {
   return [
     { label: optimal, colour: "#b9c1ca", width: 5, K: start.optimal?.K },
     ...(start.nominal ? [{ label: "nominal LQR", colour: COLOURS.ink, dash: DOTTED, width: 2, K: start.nominal.K }] : []),
-    ...methods.map((method) => ({
+    // A dashed line goes last, so that a solid one does not hide it.
+    ...[...methods].sort().map((method) => ({
       label: method,
       colour: methodStyle(method).colour,
       width: 2,

@@ -20,9 +20,10 @@ const CHANNEL_COLOURS = ["ink", "orange", "sky", "green", "purple", "blue", "ver
 const DASHED = [6, 4];
 const DOTTED = [2, 3];
 
+// Where the two agree, the square shows from behind the circle.
 function methodStyle(method) {
   return method === "naive"
-    ? { label: method, colour: COLOURS.vermilion, shape: "square" }
+    ? { label: method, colour: COLOURS.vermilion, shape: "square", size: 1.3 }
     : { label: method, colour: COLOURS.blue, shape: "circle" };
 }
 
