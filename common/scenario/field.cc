@@ -16,6 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 6> boolean_words{"false", "true", "no", "yes", "off", "on"};
 
 std::size_t word_position(std::string_view typed, std::span<const std::string_view> words) {
+  typed = strip_blanks(typed);
   return std::ranges::find_if(words, [&](auto word) { return same_word(word, typed); }) -
          words.begin();
 }

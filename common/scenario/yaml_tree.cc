@@ -80,18 +80,36 @@ class TreeBuilder {
     throw InputError(fmt::format("{}: {}", place_in(*origin_, line), problem));
   }
 
+  // What editing or pasting leaves behind, where libyaml's own words would not point to it.
+  [[nodiscard]] std::string likely_cause(std::size_t line) const {
+    if (const std::size_t space = text_.find("\u00a0"); space != std::string_view::npos) {
+      const std::size_t at = line_at(space);
+      if (at == line || at + 1 == line) {
+        return fmt::format("; line {} has a no-break space in place of a plain one", at);
+      }
+    }
+    const int next = parser_.buffer.pointer < parser_.buffer.last ? *parser_.buffer.pointer : 0;
+    return next == '\t'  ? "; indent with spaces, not tabs"
+           : next == '`' ? "; remove Markdown's ``` lines"
+           : next == '%' ? "; a comment starts with #"
+                         : "";
+  }
+
+  [[nodiscard]] std::size_t line_at(std::size_t offset) const {
+    return 1 + std::ranges::count(text_.substr(0, offset), '\n');
+  }
+
   [[noreturn]] void refuse_syntax() const {
     const char* problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
     if (has_too_many_directives()) {
       refuse(parser_.mark.line + 1, fmt::format("past the limit of {} directives", limits::keys));
     }
     if (parser_.error == YAML_READER_ERROR) {
-      refuse(1 + std::ranges::count(text_.substr(0, parser_.problem_offset), '\n'),
-             fmt::format("expected text in UTF-8 ({})", problem));
+      refuse(line_at(parser_.problem_offset), fmt::format("expected text in UTF-8 ({})", problem));
     }
     const std::size_t line = parser_.problem_mark.line + 1;
     if (parser_.context == nullptr) {
-      refuse(line, fmt::format("not valid YAML: {}", problem));
+      refuse(line, fmt::format("not valid YAML: {}{}", problem, likely_cause(line)));
     }
     const std::string_view context = parser_.context;
     const std::size_t opened = parser_.context_mark.line + 1;
@@ -99,11 +117,9 @@ class TreeBuilder {
         std::string_view(problem).starts_with("found unexpected")) {
       refuse(opened, "not valid YAML: the quote that opens here is never closed");
     }
-    const bool tab =
-        parser_.buffer.pointer < parser_.buffer.last && *parser_.buffer.pointer == '\t';
     refuse(line, fmt::format("not valid YAML: {} {}{}{}", problem, context,
                              opened < line ? fmt::format(" that starts on line {}", opened) : "",
-                             tab ? "; indent with spaces, not tabs" : ""));
+                             likely_cause(line)));
   }
 
   yaml_event_type_t advance() {
@@ -280,7 +296,7 @@ YamlNode replace_below(YamlNode node, std::string_view key, std::size_t start,
   // `true` stands for a map of defaults, so replacing it loses nothing.
   if (node.kind == Kind::null || (node.kind == Kind::scalar && same_word(node.text, "true"))) {
     node.kind = numbered ? Kind::list : Kind::map;
-    node.origin = value.origin;
+    node.origin = start > 0 ? value.origin : node.origin;
   }
   if (node.kind == Kind::scalar) {
     refuse_override(value, fmt::format("{} is the single value {}, so it has no part {}", parent,

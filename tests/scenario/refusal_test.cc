@@ -46,6 +46,8 @@ TEST(Refusal, NamesTheFileLineKeyAndExpectation) {
            {"seed: -1", "seed: expected a whole number"},
            {"name: \"open\nseed: 2", "the quote that opens here is never closed"},
            {"\tseed: 2", "tab"},
+           {"```", "Markdown"},
+           {"cost: {Q: 1}\u00a0# pasted", "no-break space"},
            {"name: caf\xE9\n", "expected text in UTF-8"},
            {"cost: &a {Q: *a}", "inside its own anchor"},
            {"cost: {Q: [[1, 0], [0]]}", "cost.Q.1: expected 2 numbers"},
@@ -99,7 +101,7 @@ TEST(Refusal, OfDocumentsThatWouldExhaustTheMachine) {
   EXPECT_THAT(refusal(doubling), HasSubstr("with aliases expanded"));
   EXPECT_THAT(refusal(repeated("[", 100'000)), HasSubstr("nested past the limit"));
   EXPECT_THAT(refusal(","), HasSubstr("not valid YAML"));
-  EXPECT_THAT(refusal(""), HasSubstr("plant.A: missing"));
+  EXPECT_THAT(refusal("", {"seed=2"}), StartsWith("test.yaml:1: plant.A: missing"));
   EXPECT_THAT(refusal("plant: {A: [" + repeated("1,", limits::dimension + 1) + "]}"),
               HasSubstr("past the limit of 512 rows or columns"));
 }
