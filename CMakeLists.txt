@@ -40,5 +40,6 @@ endforeach()
 
 if(SKEWLAB_TESTS)
   enable_testing()
+  add_subdirectory(bench/studies)
   add_subdirectory(tests)
 endif()

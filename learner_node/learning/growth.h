@@ -1,0 +1,20 @@
+// Grows a pairing of one block into a pairing of the whole recording, leaving out what does not
+// fit.
+#pragma once
+
+#include "learner_node/learning/fit.h"
+
+namespace skewlab {
+
+// Pairs that agree on one model.
+struct Consensus {
+  Pairs pairs;
+  Fit fit;
+  Index outliers = 0;  // paired transitions that were left out
+};
+
+// `seed` pairs transitions of `block`, most of them rightly. It alternates between fitting a model
+// and finding each transition's lag under that model.
+Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed);
+
+}  // namespace skewlab

@@ -1,0 +1,25 @@
+// Regression that measurement noise does not bias. Noise v on the states puts -Av into the error
+// of x⁺ = Ax + Bu, and feedback puts it into u. What came earlier is free of v, and so is the
+// probe.
+#pragma once
+
+#include <optional>
+
+#include "learner_node/learning/growth.h"
+
+namespace skewlab {
+
+struct Regression {
+  Matrix coefficients;  // a row for each of (1, x, u), and a column for each state
+  Matrix information;   // upper triangular U; a column's error has covariance σ²(UᵀU)⁻¹
+  Matrix noise;         // a factor of the covariance of the errors between columns
+};
+
+Regression regress_plainly(const Fit& fit);
+
+// Nothing if one residual says nothing about the next, for then least squares is right and is the
+// more precise.
+std::optional<Regression> regress_on_instruments(const Streams& streams,
+                                                 const Consensus& consensus);
+
+}  // namespace skewlab
