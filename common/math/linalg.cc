@@ -18,9 +18,7 @@ void substitute_back(const Matrix& U, Matrix& B) {
   for (Index column = 0; column < B.cols(); ++column) {
     for (Index k = B.rows() - 1; k >= 0; --k) {
       const double x = B(k, column) /= U(k, k);
-      for (Index i = 0; i < k; ++i) {
-        B(i, column) -= x * U(i, k);
-      }
+      B.col(column).head(k) -= x * U.col(k).head(k);
     }
   }
 }
@@ -42,8 +40,8 @@ void eliminate(Matrix& A, Matrix& B) {
 }
 
 // Householder reflections, which leave R in the upper triangle of A.
-void reflect_columns(Matrix& A) {
-  for (Index k = 0; k < std::min(A.rows() - 1, A.cols()); ++k) {
+void reflect_columns(Matrix& A, Index columns) {
+  for (Index k = 0; k < std::min(A.rows() - 1, columns); ++k) {
     auto v = A.col(k).tail(A.rows() - k);
     const double largest = v.cwiseAbs().maxCoeff();
     if (largest == 0) {
@@ -134,20 +132,21 @@ Matrix solve_upper(const Matrix& U, Matrix B) {
   return B;
 }
 
-double estimate_least_singular_value(const Matrix& U) {
+double estimate_least_singular_value(const Matrix& U, const Vector& scale) {
   // Inverse iteration on UᵀU, which converges at once when one value is far below the rest.
-  const Index n = U.rows();
+  const Index n = scale.size();
   Matrix v(n, 1);
   for (Index i = 0; i < n; ++i) {
     v(i) = std::cos(static_cast<double>(i * i) + 0.5);
   }
   substitute_back(U, v);
-  v /= v.norm();
+  v = v.cwiseProduct(scale);
+  v = v.cwiseProduct(scale) / v.norm();
   for (Index k = 0; k < n; ++k) {
     v(k) = (v(k) - U.col(k).head(k).dot(v.col(0).head(k))) / U(k, k);
   }
   const double growth = v.norm();
-  return growth > 0 && U.allFinite() ? 1 / growth : 0;
+  return growth > 0 ? 1 / growth : 0;
 }
 
 std::optional<Matrix> cholesky(Matrix M) {
@@ -160,22 +159,30 @@ std::optional<Matrix> cholesky(Matrix M) {
   return M;
 }
 
-Matrix triangular_factor(Matrix A) {
-  const Index rank = std::min(A.rows(), A.cols());
+void triangularise(Matrix& A, Index columns) {
+  const Index rows = A.rows();
+  const Index rank = std::min(rows, columns);
   if (rank == 0 || A.cols() <= few_columns) {
-    reflect_columns(A);
+    reflect_columns(A, columns);
   } else {
     // The recursive variant does nearly all its work in matrix products.
-    const Index block = std::min<Index>(rank, rank < 256 ? 16 : 64);
+    const Index block = std::min<Index>(rank, rank < 128 ? 16 : rank < 512 ? 32 : 64);
     Matrix reflectors(block, rank);
     Matrix work(block, A.cols());
-    LAPACKE_dgeqrt_work(LAPACK_COL_MAJOR, A.rows(), A.cols(), block, A.data(), A.rows(),
-                        reflectors.data(), block, work.data());
+    LAPACKE_dgeqrt_work(LAPACK_COL_MAJOR, rows, columns, block, A.data(), rows, reflectors.data(),
+                        block, work.data());
+    LAPACKE_dgemqrt_work(LAPACK_COL_MAJOR, 'L', 'T', rows, A.cols() - columns, rank, block,
+                         A.data(), rows, reflectors.data(), block, A.data() + rows * columns, rows,
+                         work.data());
   }
-  if (rank < A.rows()) {
-    A = A.topRows(rank).eval();
+  A.leftCols(columns).triangularView<Eigen::StrictlyLower>().setZero();
+}
+
+Matrix triangular_factor(Matrix A) {
+  triangularise(A, A.cols());
+  if (A.cols() < A.rows()) {
+    return A.topRows(A.cols());
   }
-  A.triangularView<Eigen::StrictlyLower>().setZero();
   return A;
 }
 

@@ -31,12 +31,14 @@ std::optional<Matrix> solve_linear(Matrix A, Matrix B);
 // X with UX = B, from U's upper triangle, which must be invertible. Columns past the square are
 // ignored.
 Matrix solve_upper(const Matrix& U, Matrix B);
-// The least singular value of a square upper triangle, to within a small factor, in O(n²). It is
-// zero if U is not finite.
-double estimate_least_singular_value(const Matrix& U);
+// The least singular value of U's upper triangle with each column divided by its entry of `scale`,
+// to within a small factor, in O(n²). It is zero if the triangle is not finite.
+double estimate_least_singular_value(const Matrix& U, const Vector& scale);
 // The lower triangular C with CCᵀ = M. Nothing unless M is positive definite.
 std::optional<Matrix> cholesky(Matrix M);
 
+// Replaces A with QᵀA for the orthogonal Q that makes its first `columns` upper triangular.
+void triangularise(Matrix& A, Index columns);
 // The R of A = QR, with min(rows, columns) rows.
 Matrix triangular_factor(Matrix A);
 

@@ -5,7 +5,7 @@
 //
 // and each hold in continuous time, of length T, with the mean state x̄ and the change Δ, gives
 //
-//   -2x̄ᵀPΔ + 2T(u + Kx̄)ᵀW₂x̄ = T x̄ᵀSx̄.
+//   -2x̄ᵀPΔ/T + 2(u + Kx̄)ᵀW₂x̄ = x̄ᵀSx̄.
 //
 // The second paper integrates the products themselves. Their quadrature errors fit no linear plant,
 // and the regression amplifies them. An error in x̄ only moves the plant by as much.
@@ -18,11 +18,9 @@ namespace skewlab {
 
 class BellmanRegression {
  public:
-  // `factor` is from factor_features, with a row per unknown or more. An equation lasts `span`:
-  // seconds in continuous time, else 1. `undriven_L` has the columns of L if the data hold no
-  // fictitious input for them, and else no columns.
-  BellmanRegression(const FeatureLayout& layout, const Matrix& factor, double span,
-                    Matrix undriven_L);
+  // `factor` is from factor_features, with a row per unknown or more. `undriven_L` has the columns
+  // of L if the data hold no fictitious input for them, and else no columns.
+  BellmanRegression(const FeatureLayout& layout, Matrix factor, Matrix undriven_L);
 
   // A PolicyEvaluator.
   std::optional<PolicyValue> evaluate(const Matrix& K, const Matrix& cost);
@@ -31,19 +29,20 @@ class BellmanRegression {
   [[nodiscard]] bool rank_deficient() const { return rank_deficient_.value_or(false); }
 
  private:
-  [[nodiscard]] Matrix gain_columns(const Matrix& K, const Matrix& Kxx, const Matrix& cost) const;
-  [[nodiscard]] Matrix triangularise(const Matrix& Kxx, const Matrix& columns) const;
+  [[nodiscard]] auto xx(Index i, Index j) const {
+    return factor_.col(layout_.drop_count() + triangle_place(i, j));
+  }
+  [[nodiscard]] Matrix times_state(const Matrix& weights, Index j) const;
+  void fill_gain_columns(const Matrix& K, const Matrix& cost);
+  void factor_regression(const Matrix& K);
   [[nodiscard]] Vector uncancelled_norms(const Matrix& K) const;
   [[nodiscard]] PolicyValue unpack(const Matrix& unknowns) const;
 
   FeatureLayout layout_;
-  double span_;
+  Matrix factor_;
   Matrix undriven_L_;
-  // The factor's columns by group. The last three are multiplied by the span.
-  Matrix drop_;
-  Matrix xx_;  // column i stacks the features x_i·x_j for every j, so that K applies in one product
-  Matrix xu_;
-  Matrix uu_;
+  Matrix gain_columns_;  // those of W₂ and W₃, then the right side
+  Matrix triangle_;      // of the whole regression: a row per unknown, the right side last
   std::optional<bool> rank_deficient_;
 };
 

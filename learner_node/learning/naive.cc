@@ -27,7 +27,7 @@ Learned regress(const Recording& recording, const LearningSetup& setup,
   const bool excite = uncertainty && uncertainty->excite;
   const FeatureLayout layout{objective.Q.rows(),
                              objective.R.rows() + (excite ? uncertainty->L.cols() : 0),
-                             objective.time};
+                             objective.time, discrete ? 1 : setup.hold * setup.sample_period_s};
 
   const Index needed = layout.unknowns() * (discrete ? 1 : setup.hold);
   if (transitions < needed) {
@@ -42,14 +42,14 @@ Learned regress(const Recording& recording, const LearningSetup& setup,
         fmt::format("the regression would have {} unknowns, and its limit is {}; use `aligned`",
                     layout.unknowns(), most_regression_unknowns));
   }
-  const Matrix factor = factor_features(recording, pairing, layout);
+  Matrix factor = factor_features(recording, pairing, layout);
   if (!std::isfinite(factor.squaredNorm())) {
     return without_regression(
         Status::not_exciting,
         "the samples are too large to regress on; the plant may be diverging");
   }
 
-  BellmanRegression regression(layout, factor, discrete ? 1 : setup.hold * setup.sample_period_s,
+  BellmanRegression regression(layout, std::move(factor),
                                uncertainty && !excite ? uncertainty->L : Matrix());
   Learned learned = iterate_policy(
       objective, setup.behaviour_K,

@@ -8,42 +8,20 @@
 namespace skewlab {
 namespace {
 
-// Adds weight · vvᵀ to an upper triangle.
-void add_square(double* triangle, const double* v, Index size, double weight) {
-  for (Index j = 0; j < size; ++j) {
-    const double scaled = weight * v[j];
-    for (Index i = 0; i <= j; ++i) {
-      *triangle++ += scaled * v[i];
-    }
-  }
-}
-
-// Gathers equations, and folds them into the triangular factor a batch at a time.
+// Gathers equations, and folds them into the factor a batch at a time.
 class FeatureFactor {
  public:
   FeatureFactor(const FeatureLayout& layout, Index equations)
       : layout_(layout),
-        batch_(Matrix::Zero(layout.count(),
-                            std::min(equations, std::max<Index>(1024, 3 * layout.count())))),
+        batch_(std::min(equations, std::max<Index>(1024, 3 * layout.count())),
+               3 * layout.states + layout.inputs),
         factor_(0, layout.count()) {}
 
   // The equation at (x, u), over which the value falls from that of `first` to that of `last`.
-  void add(const double* x, const double* u, const double* first, const double* last) {
-    double* features = batch_.col(filled_).data();
-    add_square(features, first, layout_.states, 1);
-    add_square(features, last, layout_.states, -1);
-    features += layout_.drop_count();
-    add_square(features, x, layout_.states, 1);
-    features += layout_.xx_count();
-    for (Index a = 0; a < layout_.inputs; ++a) {
-      for (Index i = 0; i < layout_.states; ++i) {
-        *features++ = u[a] * x[i];
-      }
-    }
-    if (layout_.uu_count() > 0) {
-      add_square(features, u, layout_.inputs, 1);
-    }
-    if (++filled_ == batch_.cols()) {
+  using Sample = Eigen::Ref<const Vector>;
+  void add(const Sample& x, const Sample& u, const Sample& first, const Sample& last) {
+    batch_.row(filled_) << x.transpose(), u.transpose(), first.transpose(), last.transpose();
+    if (++filled_ == batch_.rows()) {
       fold();
     }
   }
@@ -59,14 +37,44 @@ class FeatureFactor {
   void fold() {
     Matrix stacked(factor_.rows() + filled_, layout_.count());
     stacked.topRows(factor_.rows()) = factor_;
-    stacked.bottomRows(filled_) = batch_.leftCols(filled_).transpose();
-    factor_ = triangular_factor(std::move(stacked));
-    batch_.setZero();
+    write_features(stacked);
     filled_ = 0;
+    if (stacked.rows() > stacked.cols()) {
+      factor_ = triangular_factor(std::move(stacked));
+    } else {
+      triangularise(stacked, layout_.drop_count());
+      factor_ = std::move(stacked);
+    }
+  }
+
+  // Into the last rows.
+  void write_features(Matrix& stacked) const {
+    const Index n = layout_.states;
+    const Index m = layout_.inputs;
+    const auto feature = [&](Index place) { return stacked.col(place).tail(filled_).array(); };
+    const auto x = [&](Index i) { return batch_.col(i).head(filled_).array(); };
+    const auto u = [&](Index a) { return x(n + a); };
+    const auto first = [&](Index i) { return x(n + m + i); };
+    const auto last = [&](Index i) { return x(2 * n + m + i); };
+    for (Index j = 0; j < n; ++j) {
+      for (Index i = 0; i <= j; ++i) {
+        const Index place = triangle_place(i, j);
+        feature(place) = (first(i) * first(j) - last(i) * last(j)) * (1 / layout_.span);
+        feature(layout_.drop_count() + place) = x(i) * x(j);
+      }
+    }
+    for (Index b = 0; b < m; ++b) {
+      for (Index i = 0; i < n; ++i) {
+        feature(layout_.xu_first() + b * n + i) = x(i) * u(b);
+      }
+      for (Index a = 0; a <= b && layout_.uu_count() > 0; ++a) {
+        feature(layout_.uu_first() + triangle_place(a, b)) = u(a) * u(b);
+      }
+    }
   }
 
   FeatureLayout layout_;
-  Matrix batch_;  // a column per equation
+  Matrix batch_;  // a row per equation
   Index filled_ = 0;
   Matrix factor_;
 };
@@ -85,13 +93,13 @@ Matrix factor_features(const Recording& recording, const NearestPairing& pairing
 
   FeatureFactor factor(layout, equations);
   for (const HeldInput& held : pairing.inputs) {
-    const double* u = recording.inputs.matrix().col(held.input).data();
+    const auto u = recording.inputs.matrix().col(held.input);
     const auto state = [&](Index k) {
       return recording.states.matrix().col(pairing.states[held.first + k]);
     };
     if (discrete) {
       for (Index k = 0; k < held.transitions; ++k) {
-        factor.add(state(k).data(), u, state(k).data(), state(k + 1).data());
+        factor.add(state(k), u, state(k), state(k + 1));
       }
       continue;
     }
@@ -100,9 +108,7 @@ Matrix factor_features(const Recording& recording, const NearestPairing& pairing
       mean += weights[k] / hold * state(k);
     }
     const Vector half_change = (state(hold) - state(0)) / 2;
-    const Vector first = mean - half_change;
-    const Vector last = mean + half_change;
-    factor.add(mean.data(), u, first.data(), last.data());
+    factor.add(mean, u, mean - half_change, mean + half_change);
   }
   return std::move(factor).finish();
 }

@@ -11,8 +11,9 @@ struct FeatureLayout {
   Index states = 0;
   Index inputs = 0;  // with the fictitious ones, if they were driven
   TimeDomain time = TimeDomain::discrete;
+  double span = 1;  // of an equation: the hold's length T in seconds, or 1 in discrete time
 
-  // xxᵀ - x⁺x⁺ᵀ, or -(x̄Δᵀ + Δx̄ᵀ) for a hold with the mean state x̄ and the change Δ.
+  // xxᵀ - x⁺x⁺ᵀ, or -(x̄Δᵀ + Δx̄ᵀ)/T for a hold with the mean state x̄ and the change Δ.
   [[nodiscard]] Index drop_count() const { return states * (states + 1) / 2; }
   // xxᵀ, or x̄x̄ᵀ.
   [[nodiscard]] Index xx_count() const { return drop_count(); }
@@ -23,6 +24,8 @@ struct FeatureLayout {
     return time == TimeDomain::discrete ? inputs * (inputs + 1) / 2 : 0;
   }
 
+  [[nodiscard]] Index xu_first() const { return drop_count() + xx_count(); }
+  [[nodiscard]] Index uu_first() const { return xu_first() + xu_count(); }
   [[nodiscard]] Index count() const { return drop_count() + unknowns(); }
   // The entries of P, W₂ and W₃.
   [[nodiscard]] Index unknowns() const { return xx_count() + xu_count() + uu_count(); }
@@ -33,9 +36,9 @@ constexpr Index triangle_place(Index i, Index j) {
   return i <= j ? j * (j + 1) / 2 + i : triangle_place(j, i);
 }
 
-// The triangular factor R of the matrix F that has a row of features per equation. Since
-// ‖Fv‖ = ‖Rv‖, it stands for all the data in any least-squares problem, in bounded memory. In
-// continuous time every input of `pairing` must span the whole hold.
+// R = QᵀF, where F has a row of features per equation, and Q makes the first group upper
+// triangular. Since ‖Fv‖ = ‖Rv‖, it stands for all the data in any least-squares problem, with no
+// more rows than features. In continuous time every input of `pairing` must span the whole hold.
 Matrix factor_features(const Recording& recording, const NearestPairing& pairing,
                        const FeatureLayout& layout);
 
