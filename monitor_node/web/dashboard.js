@@ -3,8 +3,9 @@
 
 const POLL_MS = 400;
 const RETRY_MS = 1000;
+const FULL_FEED = 1000; // events in one answer
 // What the page remembers, so that its work per poll does not grow with the run.
-const KEPT = { windows: 1000, marks: 2000, offsets: 3000, samples: 6000, journal: 40 };
+const KEPT = { windows: 1000, marks: 3000, offsets: 3000, samples: 6000, journal: 40 };
 
 function keepLast(list, most) {
   list.splice(0, Math.max(0, list.length - most));
@@ -13,7 +14,7 @@ function keepLast(list, most) {
 class LiveRun {
   constructor(id, start) {
     Object.assign(this, { id, start, nextEvent: 0, nextSample: 0 });
-    Object.assign(this, { windows: [], marks: [], offsets: [], samples: [] });
+    Object.assign(this, { windows: [], marks: [], offsets: [], samples: [], journal: [] });
     showTitle(start.name, start.description);
     suggestStep(start);
     const parent = byId("charts");
@@ -33,22 +34,31 @@ class LiveRun {
     Object.values(this.charts).forEach((chart) => chart.remove());
   }
 
-  absorb(feed, status) {
+  absorb(feed) {
     for (const event of feed.events) {
-      this.marks.push(...marksOf(event));
+      for (const mark of marksOf(event)) {
+        this.marks.push(mark);
+        addToJournal(this.journal, mark);
+      }
       if (event.event === "window") {
+        // P is most of a large plant's result, and is not shown.
+        Object.values(event.results).forEach((result) => (result.P = null));
         this.windows.push(event);
         this.offsets.push(windowOffsets(event));
       }
     }
     this.samples = this.samples.concat(feed.samples);
+    Object.assign(this, { nextEvent: feed.next_events, nextSample: feed.next_samples });
+  }
+
+  advance(status) {
     if (status.running && status.time_s !== this.status?.time_s) {
       this.offsets.push(offsetRow(status.time_s, status.estimate.true_offset_s, null, status.clocks));
     }
+    this.status = status;
     // A window's result comes some time after the window's end.
     this.offsets.sort((a, b) => a[0] - b[0]);
-    for (const name of ["windows", "marks", "offsets", "samples"]) keepLast(this[name], KEPT[name]);
-    Object.assign(this, { status, nextEvent: feed.next_events, nextSample: feed.next_samples });
+    for (const [name, most] of Object.entries(KEPT)) keepLast(this[name], most);
   }
 
   draw() {
@@ -69,7 +79,7 @@ class LiveRun {
     charts.inputs.show(samples, { underlay });
 
     showVerdicts(byId("verdicts"), start, latest, status.estimate.true_offset_s);
-    showJournal(byId("journal"), this.marks.slice(-KEPT.journal).reverse());
+    showJournal(byId("journal"), [...this.journal].reverse());
     showNodes(byId("nodes"), status);
     showLinks(byId("links"), status);
     byId("progress").textContent = [
@@ -89,8 +99,8 @@ function showConnection(text, tone) {
   badge.className = `badge ${tone}`;
 }
 
-async function refresh() {
-  const status = await request("status");
+// Returns whether more events are waiting.
+async function readFeed() {
   let feed = await request(`feed?events=${run?.nextEvent ?? 0}&samples=${run?.nextSample ?? 0}`);
   byId("sign-in").hidden = true;
   byId("run").hidden = false;
@@ -100,7 +110,15 @@ async function refresh() {
     run?.close();
     run = new LiveRun(feed.run, feed.start);
   }
-  run.absorb(feed, status);
+  run.absorb(feed);
+  return feed.events.length >= FULL_FEED;
+}
+
+async function refresh() {
+  // A page that opens late catches up before it draws. The monitor keeps six full answers.
+  for (let answers = 1; (await readFeed()) && answers < 7; answers++);
+  const status = await request("status");
+  run.advance(status);
   run.draw();
   showConnection(status.running ? "live" : "stopped", status.running ? "good" : "idle");
 }

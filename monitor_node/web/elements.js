@@ -21,6 +21,12 @@ function table(headings, rows) {
   );
 }
 
+// Leaves equal content in place, so that a reader's selection survives a redraw.
+function update(parent, ...children) {
+  const same = children.length === parent.children.length && children.every((child, i) => child.isEqualNode(parent.children[i]));
+  if (!same) parent.replaceChildren(...children);
+}
+
 function fillChoices(select, labels, chosen = 0) {
   select.replaceChildren(...labels.map((label) => element("option", label)));
   select.selectedIndex = chosen;

@@ -25,13 +25,13 @@ function heatScale(low, high) {
 
 class HeatMap extends Chart {
   // `across` and `up` are {title, labels}. `scale` is {share, format, low, high}: a value's place
-  // among the colours, its text, and the values at the two ends.
+  // among the colours, its text, and the labels of the two ends.
   constructor(parent, { title, note, across, up, scale }) {
     const [x, y] = [categoryAxis(across.title, across.labels), categoryAxis(up.title, up.labels, true)];
     const options = { xRangePad: 0, yRangePad: 0, drawGrid: false, highlightCallback: null };
     super(parent, { title, note, x, y, series: [{ label: "", width: 0 }], options });
     Object.assign(this, { across, up, scale, reading: element("b") });
-    this.parts.legend.replaceChildren(heatScale(scale.format(scale.low), scale.format(scale.high)), element("li", this.reading));
+    this.parts.legend.replaceChildren(heatScale(scale.low, scale.high), element("li", this.reading));
     this.parts.plot.parentElement.classList.add("tall");
   }
 

@@ -53,8 +53,24 @@ function markUnderlay(marks) {
   };
 }
 
-function showJournal(list, marks) {
-  const line = ({ kind, at_s, text }) =>
-    element(kind === "injection" ? "li.strong" : "li", element("time", formatTime(at_s)), text);
-  list.replaceChildren(...marks.map(line));
+// Nearly every window has one of these.
+const isRoutine = ({ kind }) => kind === "deployment" || kind === "rejection";
+
+// Adds a mark to the lines of a journal. A routine one that has a line since the last other event
+// is only counted there, so that it cannot bury the rest.
+function addToJournal(lines, mark) {
+  const recent = isRoutine(mark) ? lines.slice(lines.findLastIndex((line) => !isRoutine(line)) + 1) : [];
+  const earlier = recent.find(({ text }) => text === mark.text);
+  if (earlier) earlier.count++;
+  else lines.push({ ...mark, count: 1 });
+}
+
+function showJournal(list, lines, withCounts = true) {
+  const item = ({ kind, at_s, text, count }) =>
+    element(
+      kind === "injection" ? "li.strong" : "li",
+      element("time", formatTime(at_s)),
+      count === 1 ? text : `${text}, ${withCounts ? `${formatCount(count)} times` : "repeatedly"}`,
+    );
+  update(list, ...lines.map(item));
 }

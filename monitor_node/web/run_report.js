@@ -40,7 +40,9 @@ function showTallies() {
 function showWholeRun() {
   const marks = [...report.events, ...windows].flatMap(marksOf).sort((a, b) => a.at_s - b.at_s);
   showMarkLegend(byId("mark-legend"));
-  showJournal(byId("journal"), marks);
+  const lines = [];
+  marks.forEach((mark) => addToJournal(lines, mark));
+  showJournal(byId("journal"), lines, windows.length === report.window_count);
   const end = Math.max(signals.rows.at(-1)?.[0] ?? 0, windows.at(-1)?.end_s ?? 0);
   const view = { xRange: [0, end || 1], underlay: markUnderlay(marks) };
   const parent = byId("charts");

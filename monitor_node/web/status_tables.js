@@ -9,7 +9,7 @@ function showNodes(parent, { nodes, clocks }) {
     formatDrift(clocks[name]?.drift_ppm),
     formatCount(nodes[name]?.missed_deadlines ?? 0),
   ]);
-  parent.replaceChildren(table(["node", "state", "offset", "drift", "missed deadlines"], rows));
+  update(parent, table(["node", "state", "offset", "drift", "missed deadlines"], rows));
 }
 
 function showLinks(parent, { links }) {
@@ -20,5 +20,5 @@ function showLinks(parent, { links }) {
     link.down ? element("span.bad", "down") : formatPercent(link.loss),
     ...counters.map((counter) => formatCount(link[counter])),
   ]);
-  parent.replaceChildren(table(["link", "delay", "loss", ...counters], rows));
+  update(parent, table(["link", "delay", "loss", ...counters], rows));
 }

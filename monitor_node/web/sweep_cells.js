@@ -44,12 +44,15 @@ function shareMeasure(sum, title, note) {
     note,
     of: (sums) => (100 * sums[sum]) / sums.rows,
     axis: () => linearAxis("share of windows (%)", { range: [0, 100] }),
-    scale: { low: 0, high: 100, share: (value) => value / 100, format: (value) => formatPercent(value / 100) },
+    scale: { low: "0%", high: "100%", share: (value) => value / 100, format: (value) => formatPercent(value / 100) },
   };
 }
 
 const MEASURES = [
-  shareMeasure("unstable", "Unstable", "The gain would destabilise the real plant."),
+  {
+    ...shareMeasure("unstable", "Unstable", "The gain would destabilise the real plant. Blank where there is no gain."),
+    of: (sums) => (sums.stable + sums.unstable > 0 ? (100 * sums.unstable) / sums.rows : null),
+  },
   shareMeasure("optimal", "Optimal", "The gain is stable, and within 1% of the optimum."),
   shareMeasure("accepted", "Accepted", "The gate accepts the gain, from the data alone."),
   {
@@ -57,6 +60,6 @@ const MEASURES = [
     note: "Distance from the optimal gain K*, as a geometric mean.",
     of: (sums) => (sums.scored > 0 ? 10 ** (sums.log_error / sums.scored) : null),
     axis: gainErrorAxis,
-    scale: { low: 1e-4, high: 10, share: (value) => (Math.log10(value) + 4) / 5, format: formatNumber },
+    scale: { low: "≤ 0.0001", high: "≥ 10", share: (value) => (Math.log10(value) + 4) / 5, format: formatNumber },
   },
 ];

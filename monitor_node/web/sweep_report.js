@@ -22,11 +22,13 @@ function showTallies() {
     optimal: "optimal",
     stable: "stable",
     unstable: "unstable",
+    none: "no gain",
     accepted: "accepted by the gate",
     unstable_accepted: "unstable, yet accepted",
     failed: "run failed",
   };
   const totals = methods.map(({ index }) => cells.pool(index, [])[0].sums);
+  totals.forEach((sums) => (sums.none = sums.rows - sums.stable - sums.unstable));
   const rows = Object.entries(shares).map(([sum, label]) => [
     label,
     ...totals.map((sums) => `${formatPercent(sums[sum] / sums.rows)} (${formatCount(sums[sum])})`),

@@ -71,5 +71,5 @@ function showVerdicts(parent, start, latest, trueOffset) {
     Number.isFinite(trueOffset) && `${samples} × the sample period of ${formatSeconds(start.sample_period_s)}`,
     latest && `Results from ${formatTime(latest.start_s)} to ${formatTime(latest.end_s)}.`,
   );
-  parent.replaceChildren(skew, ...start.methods.map((method) => methodCard(method, latest?.results[method])));
+  update(parent, skew, ...start.methods.map((method) => methodCard(method, latest?.results[method])));
 }
