@@ -22,13 +22,15 @@ bool is_seed(const Axis& axis) { return axis.key() == "seed"; }
 
 }  // namespace
 
-SweepPlan::SweepPlan(ScenarioSource source, const std::vector<std::string>& varied, int seeds,
-                     int threads)
-    : source_(std::move(source)), seeds_(seeds) {
-  if (seeds < 1) {
-    throw InputError(fmt::format("--seeds {}: expected at least 1", seeds));
+SweepPlan::SweepPlan(ScenarioSource source, const SweepShape& shape, int threads)
+    : source_(std::move(source)), seeds_(shape.seeds), windows_(shape.windows) {
+  for (const auto& [option, count] :
+       {std::pair("--seeds", shape.seeds), {"--windows", shape.windows}}) {
+    if (count < 1) {
+      throw InputError(fmt::format("{} {}: expected at least 1", option, count));
+    }
   }
-  for (const std::string& assignment : varied) {
+  for (const std::string& assignment : shape.varied) {
     add_axis(Axis(assignment));
   }
   if (runs() > most_runs) {
@@ -40,8 +42,8 @@ SweepPlan::SweepPlan(ScenarioSource source, const std::vector<std::string>& vari
       std::ignore = scenario(end * dimension.stride);
     }
   }
-  fingerprint_ = checksum(fmt::format("{} {} {} {}", SKEWLAB_VERSION, fmt::join(keys(), ","),
-                                      seeds_, check_all(threads)));
+  fingerprint_ = checksum(fmt::format("{} {} {} {} {}", SKEWLAB_VERSION, fmt::join(keys(), ","),
+                                      seeds_, windows_, check_all(threads)));
 }
 
 void SweepPlan::add_axis(Axis axis) {

@@ -59,17 +59,16 @@ void fill_file(const SweepPlan& plan, SweepFile& file, int threads, RemoteWorker
 
 void SweepArguments::add_to(Command command) {
   scenario.add_to(command, true);
-  command.option("--vary KEY=VALUES", varied,
+  command.option("--vary KEY=VALUES", shape.varied,
                  "A key of the scenario, and its values as A,B,C or FROM:TO:STEP; repeatable");
-  command.option("--seeds N", seeds, "Runs of each combination of values (default: 1)");
+  command.option("--seeds N", shape.seeds, "Runs of each combination of values (default: 1)");
+  command.option("--windows N", shape.windows, "End each run after its first N windows");
   command.option("--out FILE", out,
                  "The CSV; an unfinished one of this sweep is resumed (default: sweep.csv)");
   command.flag("--json", json, "Print the summary as one JSON document");
 }
 
-SweepPlan SweepArguments::plan(int threads) const {
-  return {scenario.load(), varied, seeds, threads};
-}
+SweepPlan SweepArguments::plan(int threads) const { return {scenario.load(), shape, threads}; }
 
 void run_sweep(const SweepArguments& arguments, int threads, RemoteWorkers* remote) {
   const SweepPlan plan = arguments.plan(threads);

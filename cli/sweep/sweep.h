@@ -8,8 +8,7 @@ namespace skewlab {
 
 struct SweepArguments {
   ScenarioArguments scenario;
-  std::vector<std::string> varied;
-  int seeds = 1;
+  SweepShape shape;
   std::string out = "sweep.csv";
   bool json = false;
 

@@ -1,7 +1,5 @@
 #include "cli/sweep/worker.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "cli/simulation/simulate.h"
@@ -16,15 +14,30 @@ constexpr std::int64_t largest_batch = 256;
 
 class RowObserver : public RunObserver {
  public:
-  explicit RowObserver(RunRows& rows) : rows_(rows) {}
+  RowObserver(RunRows& rows, int windows) : rows_(rows), windows_left_(windows) {}
 
-  void on_window(const ScoredWindow& window) override { rows_.add_window(window); }
-  void on_diverged(TrueTime at) override { diverged_at = at; }
+  // The simulation asks only now and then, so it may go on for a while after that.
+  [[nodiscard]] bool wants_more() const { return windows_left_ > 0; }
 
-  std::optional<TrueTime> diverged_at;
+  void on_window(const ScoredWindow& window) override {
+    if (wants_more()) {
+      rows_.add_window(window);
+      --windows_left_;
+    }
+  }
+
+  void on_diverged(TrueTime at) override { diverged_at_ = at; }
+
+  void on_stop(TrueTime /*at*/, const Totals& /*totals*/) override {
+    if (diverged_at_ && wants_more()) {
+      rows_.add_failure("the plant diverged at " + display_seconds(to_seconds(*diverged_at_)));
+    }
+  }
 
  private:
   RunRows& rows_;
+  int windows_left_;
+  std::optional<TrueTime> diverged_at_;
 };
 
 }  // namespace
@@ -56,13 +69,10 @@ void SweepWorker::run_one(std::int64_t run, std::string& text) {
   }
   scenario_.seed = first_seed_ + static_cast<std::uint64_t>(run % plan_.seeds());
   RunRows rows(scenario_);
-  RowObserver observer(rows);
+  RowObserver observer(rows, plan_.windows());
   try {
-    simulate(scenario_, {.observers = {&observer}, .go_on = go_on_});
-    if (observer.diverged_at) {
-      rows.add_failure(fmt::format("the plant diverged at {}",
-                                   display_seconds(to_seconds(*observer.diverged_at))));
-    }
+    simulate(scenario_, {.observers = {&observer},
+                         .go_on = [&] { return observer.wants_more() && go_on_(); }});
   } catch (const std::runtime_error& error) {
     rows.add_failure(error.what());
   }

@@ -89,6 +89,15 @@ def test_any_row_repeats_alone(skewlab):
             assert row.spectral_radius == pytest.approx(alone["truth"]["spectral_radius"], 1e-14)
 
 
+def test_windows_keeps_the_first_rows_of_each_run(skewlab):
+    args = ["demo", "--vary", "learner.window=20,150", "--set", "plant.process_noise=0.01"]
+    whole = sweep_table(skewlab, *args).loc[:, :"reason"]
+    (skewlab.folder / "sweep.csv").unlink()
+    first = sweep_table(skewlab, *args, "--windows", 2).loc[:, :"reason"]
+    assert len(first) == 2 * 2 * 2
+    assert first.to_csv(index=False) == whole[whole.window < 2].to_csv(index=False)
+
+
 def test_the_summary_agrees_with_the_rows_and_with_scipy(skewlab):
     summary = skewlab.json("sweep", *SMALL, "--set", "duration=2.5s")
     table = pd.read_csv(skewlab.folder / "sweep.csv")
@@ -163,6 +172,7 @@ def test_ctrl_c_says_how_to_go_on_and_a_second_writer_is_refused(skewlab, start)
         [*SWEEP, "--seeds", 11],
         [*SMALL, "--set", "cost.R=2"],
         [*SMALL, "--set", "seed=2"],
+        [*SMALL, "--windows", 1],
         [*SMALL, "--vary", "cost.R=1"],
         [arg.replace("0.001", "0.002") for arg in map(str, SMALL)],
     ],

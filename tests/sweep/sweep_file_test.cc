@@ -26,8 +26,7 @@ class Resuming : public testing::Test {
 
   std::string path = testing::TempDir() + "sweep" + std::to_string(getpid()) + ".csv";
   SweepPlan plan{ScenarioSource::load("demo", {"learner.methods=naive"}),
-                 {"cost.Q=[1,1,1]", "duration=6s:16s:5s"},
-                 1,
+                 {.varied = {"cost.Q=[1,1,1]", "duration=6s:16s:5s"}},
                  2};
   SweepWorker worker{plan};
   std::array<std::string, 3> runs{*worker.run({0, 1}), *worker.run({1, 1}), *worker.run({2, 1})};
