@@ -2,7 +2,7 @@
 # Control Problem with Real Parametric Uncertainty".
 # Two masses of 1 kg are joined by a spring of 0.5 to 2 N/m.
 # States: two positions, then two velocities. Input: the force on the first mass.
-# It probes for 1 s, learns, and applies the gain. Later windows have no probe to learn from.
+# It probes for 1 s, learns, and applies the gain. Without the probe, `naive` then stops learning.
 description: Robust LQR for two masses and an uncertain spring, learned from 1 s of data
 duration: 8s
 speed: 0.2

@@ -2,7 +2,7 @@
 # Control Problem with Real Parametric Uncertainty".
 # Three masses of 1 kg are joined by springs of 0.5 to 2 N/m.
 # States: three positions, then three velocities. Inputs: the forces on the first two masses.
-# It probes for 1 s, learns, and applies the gain. Later windows have no probe to learn from.
+# It probes for 1 s, learns, and applies the gain. Without the probe, `naive` then stops learning.
 description: Robust LQR for three masses and two uncertain springs, learned from 1 s of data
 duration: 8s
 speed: 0.2
