@@ -10,17 +10,30 @@ constexpr std::int64_t held_bytes_per_worker = 1 << 19;
 }  // namespace
 
 Schedule::Schedule(std::int64_t first, std::int64_t end, int workers, Sink sink)
-    : end_(end), workers_(workers), sink_(std::move(sink)), taken_(first), written_(first) {}
+    : end_(end),
+      workers_(workers),
+      sink_(std::move(sink)),
+      open_{{first, end - first}},
+      written_(first) {}
 
+// Runs that came back are always handed out, since what is held may be waiting for them.
 bool Schedule::can_answer() const {
-  return stopped_ || taken_ == end_ || held_bytes_ < workers_ * held_bytes_per_worker;
+  const auto is_awaited = [this](std::int64_t run) { return run < held_.rbegin()->first; };
+  return is_over() || (!open_.empty() && (held_bytes_ < workers_ * held_bytes_per_worker ||
+                                          is_awaited(open_.begin()->first)));
 }
 
 Batch Schedule::next_batch(std::int64_t wanted) {
-  const std::int64_t left = stopped_ ? 0 : end_ - taken_;
+  if (is_over()) {
+    return {};
+  }
+  const auto [first, count] = *open_.begin();
+  open_.erase(open_.begin());
   // Batches shrink toward the end, so that all workers finish together.
-  const Batch batch{taken_, std::min({wanted, left, 1 + left / (2 * workers_)})};
-  taken_ += batch.count;
+  const Batch batch{first, std::min(wanted, 1 + count / (2 * workers_))};
+  if (batch.count < count) {
+    open_[first + batch.count] = count - batch.count;
+  }
   return batch;
 }
 
@@ -35,15 +48,19 @@ std::optional<Batch> Schedule::try_take(std::int64_t wanted) {
   return can_answer() ? std::optional(next_batch(wanted)) : std::nullopt;
 }
 
-void Schedule::finish(Batch batch, std::string lines) {
+void Schedule::finish(BatchRows rows) {
   const std::scoped_lock lock(mutex_);
-  held_bytes_ += std::ssize(lines);
-  held_[batch.first] = {batch.count, std::move(lines)};
+  const Batch batch = rows.batch;
+  if (rows.done < batch.count) {
+    open_[batch.first + rows.done] = batch.count - rows.done;
+  }
+  held_bytes_ += std::ssize(rows.lines);
+  held_[batch.first] = std::move(rows);
   // A batch leaves the map first, so that after the sink has failed nothing more can follow.
   while (const auto next = held_.extract(written_)) {
     held_bytes_ -= std::ssize(next.mapped().lines);
     sink_(next.mapped().lines);
-    written_ += next.mapped().count;
+    written_ += next.mapped().done;
   }
   room_.notify_all();
   if (written_ == end_) {
@@ -63,7 +80,7 @@ void Schedule::stop(std::exception_ptr error) {
 
 bool Schedule::wait(Duration patience) {
   std::unique_lock lock(mutex_);
-  const bool over = over_.wait_for(lock, patience, [this] { return stopped_ || written_ == end_; });
+  const bool over = over_.wait_for(lock, patience, [this] { return is_over(); });
   if (error_) {
     std::rethrow_exception(error_);
   }

@@ -17,12 +17,12 @@ class Schedule {
   // For the runs from `first` to before `end`. `sink` is called by one thread at a time.
   Schedule(std::int64_t first, std::int64_t end, int workers, Sink sink);
 
-  // At most `wanted` runs, and none if no work is left. Waits while too many rows are held back
-  // behind a slow run.
+  // At most `wanted` runs, or none once the sweep is over. Waits while all runs are handed out, or
+  // too many rows are held back behind a slow one.
   Batch take(std::int64_t wanted);
   // The same, but gives nothing instead of waiting.
   std::optional<Batch> try_take(std::int64_t wanted);
-  void finish(Batch batch, std::string lines);
+  void finish(BatchRows rows);
   // Ends the sweep early. wait() throws the first error that is given.
   void stop(std::exception_ptr error = nullptr);
 
@@ -32,11 +32,7 @@ class Schedule {
   [[nodiscard]] std::int64_t written() const;
 
  private:
-  struct Held {
-    std::int64_t count = 0;
-    std::string lines;
-  };
-
+  [[nodiscard]] bool is_over() const { return stopped_ || written_ == end_; }
   [[nodiscard]] bool can_answer() const;
   Batch next_batch(std::int64_t wanted);
 
@@ -46,9 +42,9 @@ class Schedule {
   mutable std::mutex mutex_;
   std::condition_variable room_;
   std::condition_variable over_;
-  std::int64_t taken_;
+  std::map<std::int64_t, std::int64_t> open_;  // runs to hand out: the first, and how many
   std::int64_t written_;
-  std::map<std::int64_t, Held> held_;  // by first run
+  std::map<std::int64_t, BatchRows> held_;  // by first run
   std::int64_t held_bytes_ = 0;
   bool stopped_ = false;
   std::exception_ptr error_;

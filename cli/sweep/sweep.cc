@@ -23,8 +23,8 @@ void work_on(const std::stop_token& stop, const SweepPlan& plan, Schedule& sched
   try {
     SweepWorker worker(plan, [&] { return !stop.stop_requested(); });
     for (Batch batch; (batch = schedule.take(worker.appetite())).count > 0;) {
-      if (std::optional<std::string> lines = worker.run(batch)) {
-        schedule.finish(batch, std::move(*lines));
+      if (std::optional<BatchRows> rows = worker.run(batch)) {
+        schedule.finish(std::move(*rows));
       }
     }
   } catch (const std::bad_alloc&) {

@@ -45,19 +45,20 @@ class RowObserver : public RunObserver {
 SweepWorker::SweepWorker(const SweepPlan& plan, std::function<bool()> go_on)
     : plan_(plan), go_on_(std::move(go_on)), label_(sweep_label(plan)) {}
 
-std::optional<std::string> SweepWorker::run(Batch batch) {
+std::optional<BatchRows> SweepWorker::run(Batch batch) {
   const auto started = std::chrono::steady_clock::now();
-  std::string text;
-  for (std::int64_t run = batch.first; run < batch.first + batch.count; ++run) {
-    run_one(run, text);
+  BatchRows rows{batch, 0, ""};
+  Duration taken{};
+  while (rows.done < batch.count && taken < 4 * batch_time) {
+    run_one(batch.first + rows.done++, rows.lines);
     if (!go_on_()) {
       return std::nullopt;
     }
+    taken = std::chrono::steady_clock::now() - started;
   }
-  const Duration taken = std::chrono::steady_clock::now() - started + Duration(1);
-  appetite_ = std::clamp<std::int64_t>(batch.count * batch_time / taken, 1,
+  appetite_ = std::clamp<std::int64_t>(rows.done * batch_time / (taken + Duration(1)), 1,
                                        std::min(2 * appetite_, largest_batch));
-  return text;
+  return rows;
 }
 
 void SweepWorker::run_one(std::int64_t run, std::string& text) {

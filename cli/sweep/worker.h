@@ -13,14 +13,22 @@ struct Batch {
   std::int64_t count = 0;
 };
 
+// A batch that turns out slow comes back with only its first runs done, so that others can share
+// it.
+struct BatchRows {
+  Batch batch;
+  std::int64_t done = 0;
+  std::string lines;  // of the CSV
+};
+
 class SweepWorker {
  public:
   // `go_on` is asked now and then, also during a run.
   explicit SweepWorker(
       const SweepPlan& plan, std::function<bool()> go_on = [] { return true; });
 
-  // The batch's lines of the CSV. Nothing if `go_on` said no.
-  std::optional<std::string> run(Batch batch);
+  // Does at least one run. Nothing if `go_on` said no.
+  std::optional<BatchRows> run(Batch batch);
   // How many runs to ask for next: enough to make the asking cheap, and few enough that little is
   // lost when the sweep is killed.
   [[nodiscard]] std::int64_t appetite() const { return appetite_; }

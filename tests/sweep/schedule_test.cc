@@ -25,29 +25,38 @@ TEST(Schedule, RowsComeOutInOrderHoweverBatchesFinish) {
     std::string out;
     Schedule schedule(first, first + runs, 3, [&](std::string_view lines) { out += lines; });
     std::vector<Batch> batches;
-    for (Batch batch; (batch = schedule.take(1 + random() % 9)).count > 0;) {
-      batches.push_back(batch);
+    while (!schedule.wait({})) {
+      while (const std::optional<Batch> batch = schedule.try_take(1 + random() % 9)) {
+        batches.push_back(*batch);
+      }
+      RC_ASSERT(!batches.empty());
+      std::ranges::shuffle(batches, random);
+      const Batch batch = batches.back();
+      batches.pop_back();
+      const auto done = static_cast<std::int64_t>(1 + random() % batch.count);
+      schedule.finish({batch, done, numbered_lines({batch.first, done})});
     }
-    std::ranges::shuffle(batches, random);
-    for (const Batch batch : batches) {
-      RC_ASSERT(!schedule.wait({}));
-      schedule.finish(batch, numbered_lines(batch));
-    }
-    RC_ASSERT(schedule.wait({}));
+    RC_ASSERT(batches.empty());
     RC_ASSERT(out == numbered_lines({first, runs}));
   }));
 }
 
 TEST(Schedule, OneSlowRunHoldsBackOnlyBoundedMemory) {
   Schedule schedule(0, 1'000'000, 2, [](std::string_view /*lines*/) {});
-  const Batch slow = schedule.take(1);
+  const Batch slow = schedule.take(3);
   int held_kib = 0;
   for (std::optional<Batch> batch; (batch = schedule.try_take(1)); ++held_kib) {
-    schedule.finish(*batch, std::string(1024, 'x'));
+    schedule.finish({*batch, 1, std::string(1024, 'x')});
   }
   EXPECT_EQ(held_kib, 1024);
-  std::jthread waiting([&] { EXPECT_EQ(schedule.take(1).first, 1025); });
-  schedule.finish(slow, "");
+  schedule.finish({slow, 1, ""});
+  // What it left undone is shared out, and then there is room again.
+  const std::array rest{schedule.take(1), schedule.take(1)};
+  EXPECT_FALSE(schedule.try_take(1));
+  const std::jthread waiting([&] { EXPECT_EQ(schedule.take(1).first, 1027); });
+  for (const Batch batch : rest) {
+    schedule.finish({batch, 1, ""});
+  }
 }
 
 TEST(Schedule, NothingFollowsAFailedWrite) {
@@ -58,8 +67,8 @@ TEST(Schedule, NothingFollowsAFailedWrite) {
   });
   const Batch first = schedule.take(1);
   const Batch second = schedule.take(1);
-  EXPECT_THROW(schedule.finish(first, ""), Failure);
-  schedule.finish(second, "");
+  EXPECT_THROW(schedule.finish({first, 1, ""}), Failure);
+  schedule.finish({second, 1, ""});
   EXPECT_EQ(writes, 1);
   schedule.stop(std::make_exception_ptr(Failure("full")));
   EXPECT_EQ(schedule.take(1).count, 0);

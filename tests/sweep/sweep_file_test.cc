@@ -29,7 +29,8 @@ class Resuming : public testing::Test {
                  {.varied = {"cost.Q=[1,1,1]", "duration=6s:16s:5s"}},
                  2};
   SweepWorker worker{plan};
-  std::array<std::string, 3> runs{*worker.run({0, 1}), *worker.run({1, 1}), *worker.run({2, 1})};
+  std::array<std::string, 3> runs{worker.run({0, 1})->lines, worker.run({1, 1})->lines,
+                                  worker.run({2, 1})->lines};
   std::string header = sweep_header(plan);
   std::string whole = header + runs[0] + runs[1] + runs[2];
 };

@@ -16,9 +16,9 @@ namespace {
 constexpr int root = 0;
 enum Tag { request_tag, rows_tag, batch_tag };
 
-// The batch that a rank has finished, how many runs it wants next, and the size of the rows that
-// follow.
-using Request = std::array<std::int64_t, 4>;
+// A rank's last batch and how much of it is done, the size of the rows that follow, and how many
+// runs it wants next.
+using Request = std::array<std::int64_t, 5>;
 
 // Rank 0 announces the sweep's fingerprint, or that there is no sweep.
 std::optional<std::uint64_t> announce(std::optional<std::uint64_t> fingerprint) {
@@ -42,8 +42,8 @@ class OtherRanks : public RemoteWorkers {
   void serve(Schedule& schedule) override {
     // Bounded, so that the caller gets its turn however busy the ranks are.
     for (int i = 0; i < count_ && has_request(); ++i) {
-      if (auto [batch, lines] = receive(); batch.count > 0) {
-        schedule.finish(batch, std::move(lines));
+      if (BatchRows rows = receive(); rows.done > 0) {
+        schedule.finish(std::move(rows));
       }
       answer_all(schedule);
     }
@@ -72,17 +72,17 @@ class OtherRanks : public RemoteWorkers {
     return found != 0;
   }
 
-  std::pair<Batch, std::string> receive() {
+  BatchRows receive() {
     Request request{};
     MPI_Status status;
     MPI_Recv(request.data(), request.size(), MPI_INT64_T, MPI_ANY_SOURCE, request_tag,
              MPI_COMM_WORLD, &status);
-    const auto [first, count, wanted, bytes] = request;
+    const auto [first, count, done, bytes, wanted] = request;
     std::string lines(bytes, '\0');
     MPI_Recv(lines.data(), static_cast<int>(bytes), MPI_CHAR, status.MPI_SOURCE, rows_tag,
              MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     waiting_.push_back({status.MPI_SOURCE, wanted});
-    return {{first, count}, std::move(lines)};
+    return {{first, count}, done, std::move(lines)};
   }
 
   void answer_all(Schedule& schedule) {
@@ -109,11 +109,12 @@ class OtherRanks : public RemoteWorkers {
   std::deque<Waiting> waiting_;
 };
 
-Batch exchange_with_root(Batch finished, const std::string& lines, std::int64_t wanted) {
+Batch exchange_with_root(const BatchRows& rows, std::int64_t wanted) {
+  const auto& [batch, done, lines] = rows;
   if (lines.size() > INT_MAX) {
     throw Failure("the rows of one run are past MPI's limit of 2 GiB");
   }
-  const Request request{finished.first, finished.count, wanted, std::ssize(lines)};
+  const Request request{batch.first, batch.count, done, std::ssize(lines), wanted};
   MPI_Send(request.data(), request.size(), MPI_INT64_T, root, request_tag, MPI_COMM_WORLD);
   MPI_Send(lines.data(), static_cast<int>(lines.size()), MPI_CHAR, root, rows_tag, MPI_COMM_WORLD);
   std::array<std::int64_t, 2> words{};
@@ -128,9 +129,9 @@ void work_for_root(const SweepPlan& plan, std::uint64_t fingerprint, int rank) {
         "rank {} has another scenario or release than rank 0; every machine needs the same", rank));
   }
   SweepWorker worker(plan);
-  for (Batch batch = exchange_with_root({}, "", 1); batch.count > 0;) {
-    const std::string lines = worker.run(batch).value();
-    batch = exchange_with_root(batch, lines, worker.appetite());
+  for (Batch batch = exchange_with_root({}, 1); batch.count > 0;) {
+    const BatchRows rows = worker.run(batch).value();
+    batch = exchange_with_root(rows, worker.appetite());
   }
 }
 
