@@ -73,10 +73,17 @@ int run_learn(const LearnArguments& arguments) {
   setup.operating_point = true;
   settle_timing(logs, setup);
 
-  const Recording recording{take_series(logs.states), take_series(logs.inputs),
-                            stated_loop_delay(scenario)};
-  const std::vector<Learned> learned =
-      Learner(setup, scenario.learner.methods).learn(recording, recording);
+  Recording recording{take_series(logs.states), take_series(logs.inputs),
+                      stated_loop_delay(scenario)};
+  const auto learn = [&] {
+    return Learner(setup, scenario.learner.methods).learn(recording, recording);
+  };
+  std::vector<Learned> learned = learn();
+  if (const int dead_time = dead_time_samples(learned, setup.sample_period_s);
+      logs.one_clock && dead_time > recording.loop_delay.most) {
+    recording.loop_delay = {dead_time, dead_time};
+    learned = learn();
+  }
   (arguments.json ? print_log_results_json : print_log_results)({logs, recording, setup, learned});
   return std::ranges::any_of(learned, &Learned::accepted) ? 0 : 1;
 }

@@ -34,7 +34,8 @@ LogPair read_shared_log(const LogSource& states, const LogSource& inputs) {
         states.path, list_columns(reader)));
   }
   std::vector<Log> logs = read_logs(reader, std::array{states.selection, inputs.selection});
-  return {std::move(logs[0]), std::move(logs[1])};
+  const bool one_clock = logs[0].time_column == logs[1].time_column;
+  return {std::move(logs[0]), std::move(logs[1]), one_clock};
 }
 
 double settle_period(const Log& states, double given_s) {

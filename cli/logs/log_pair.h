@@ -16,6 +16,7 @@ struct LogSource {
 struct LogPair {
   Log states;
   Log inputs;
+  bool one_clock = false;  // both take their stamps from one column of one file
 };
 
 // The two may be one file.

@@ -63,6 +63,10 @@ void print_log_results(const LogResults& results) {
   fmt::print("{:8} a state every {}, and an input for {}\n", "timing",
              display_seconds(results.setup.sample_period_s),
              hold == 1 ? "each" : fmt::format("every {}", hold));
+  if (const int delay = results.recording.loop_delay.most; delay > 0) {
+    fmt::print("{:8} the gate allows for inputs that act {} late\n", "delay",
+               display_seconds(delay * results.setup.sample_period_s));
+  }
   const Alignment* alignment = nullptr;
   const Learned* best = nullptr;
   for (const Learned& learned : results.learned) {
@@ -73,7 +77,7 @@ void print_log_results(const LogResults& results) {
     }
   }
   if (alignment != nullptr) {
-    fmt::print("{:8} a linear model explains {:.2f}% of the change in the state; {} outliers\n",
+    fmt::print("{:8} a linear model explains {:.2f}% of the change in the state; outliers: {}\n",
                "fit", 100 * alignment->fit, alignment->outliers);
   }
   if (best != nullptr) {
@@ -84,12 +88,14 @@ void print_log_results(const LogResults& results) {
 }
 
 void print_log_results_json(const LogResults& results) {
+  const DelayRange delay = results.recording.loop_delay;
   Json document{{"format", result_format},
                 {"logs",
                  {{"states", log_json(results.logs.states, results.recording.states)},
                   {"inputs", log_json(results.logs.inputs, results.recording.inputs)}}},
                 {"sample_period_s", results.setup.sample_period_s},
                 {"hold", results.setup.hold},
+                {"loop_delay", {delay.least, delay.most}},
                 {"results", Json::object()}};
   for (const Learned& learned : results.learned) {
     document["results"][std::string(name(learned.method))] = result_json(learned, std::nullopt);

@@ -5,6 +5,8 @@
 namespace skewlab {
 namespace {
 
+constexpr int longest_loop_delay = 1'000'000;  // samples
+
 struct LatencyRange {
   Duration least{};
   Duration most{};
@@ -26,7 +28,6 @@ LatencyRange latency_range(const LinkSettings& link) {
 }  // namespace
 
 DelayRange stated_loop_delay(const Scenario& scenario) {
-  constexpr std::int64_t most_samples = 1'000'000;
   const std::size_t plant = slot(NodeId::plant);
   const std::size_t controller = slot(NodeId::controller);
   const LatencyRange there = latency_range(scenario.links[plant][controller]);
@@ -34,9 +35,18 @@ DelayRange stated_loop_delay(const Scenario& scenario) {
   const Duration period =
       std::max(from_seconds(scenario.learner.setup.sample_period_s), Duration(1));
   const auto samples = [&](Duration time) {
-    return static_cast<int>(std::min<std::int64_t>(time / period, most_samples));
+    return static_cast<int>(std::min<std::int64_t>(time / period, longest_loop_delay));
   };
   return {samples(there.least + back.least), samples(there.most + back.most)};
+}
+
+int dead_time_samples(std::span<const Learned> learned, double sample_period_s) {
+  const auto aligned = std::ranges::find(learned, Method::aligned, &Learned::method);
+  if (aligned == learned.end() || !aligned->alignment) {
+    return 0;
+  }
+  const double samples = std::round(-aligned->alignment->offset_s / sample_period_s);
+  return static_cast<int>(std::clamp<double>(samples, 0, longest_loop_delay));
 }
 
 }  // namespace skewlab

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace skewlab {
@@ -52,8 +53,15 @@ std::string display_result(const Learned& learned) {
     text += fmt::format(", offset {}, drift {:+.0f} ppm",
                         display_seconds(learned.alignment->offset_s, true),
                         std::round(learned.alignment->drift_ppm) + 0.0);
-    for (const OffsetStep& step : learned.alignment->steps) {
-      text += fmt::format(", step of {}", display_seconds(step.size_s, true));
+    const std::vector<OffsetStep>& steps = learned.alignment->steps;
+    if (steps.size() > 3) {
+      const auto size = [](const OffsetStep& step) { return std::abs(step.size_s); };
+      text += fmt::format(", {} steps of up to {}", steps.size(),
+                          display_seconds(size(std::ranges::max(steps, {}, size))));
+    } else {
+      for (const OffsetStep& step : steps) {
+        text += fmt::format(", step of {}", display_seconds(step.size_s, true));
+      }
     }
   }
   if (learned.accepted) {

@@ -178,6 +178,15 @@ def test_the_gate_allows_for_the_scenarios_loop_delay(learn):
     assert delayed["results"]["aligned"]["K"] is not None
 
 
+def test_an_offset_under_one_clock_is_dead_time(skewlab, tmp_path):
+    a, b = np.array([[0.99]]), np.array([[1.0]])
+    states, inputs = simulate(a, b)
+    (tmp_path / "rig.csv").write_text(text_of(np.c_[states[:-3], inputs[3:, 1]]))
+    command = "learn", "--states", "rig.csv", "--inputs", "rig.csv", "--input-columns", "3"
+    assert skewlab.json(*command, "--set", "cost.R=0.01", status=1)["loop_delay"] == [3, 3]
+    aligned(skewlab.json(*command, "--set", "cost.R=100"), optimum(a, b, 100))
+
+
 @pytest.mark.parametrize("scenario", ["demo", "one-spring"])
 def test_a_run_folder_gives_the_runs_gain(skewlab, scenario):
     options = "--set", "clocks.controller.offset=300ms", "--set", "links.plant-learner.loss=2%"
