@@ -33,7 +33,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 foreach(folder common/math common/text common/program common/clock common/scenario common/csv
-               common/runtime common/sim
+               common/runtime common/sim proto common/wire common/live
                plant_node controller_node learner_node monitor_node cli)
   add_subdirectory(${folder})
 endforeach()

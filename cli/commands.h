@@ -5,7 +5,11 @@
 
 namespace skewlab {
 
+void add_run(Command program);
 void add_sim(Command program);
+void add_clock(Command program);
+void add_link(Command program);
+void add_status(Command program);
 void add_solve(Command program);
 void add_learn(Command program);
 void add_sweep(Command program);

@@ -7,7 +7,8 @@ int main(int argc, char** argv) {
       "Simulates a networked control loop whose clocks disagree, and learns its "
       "controller from the data.",
       [](Command program) {
-        for (auto add : {add_sim, add_solve, add_learn, add_sweep, add_report, add_scenarios}) {
+        for (auto add : {add_run, add_sim, add_clock, add_link, add_status, add_solve, add_learn,
+                         add_sweep, add_report, add_scenarios}) {
           add(program);
         }
       });

@@ -6,9 +6,20 @@
 #include "common/text/display.h"
 
 namespace skewlab {
+namespace {
+
+std::string describe_gain(const Gain& gain) {
+  const std::string which =
+      gain.window == behaviour_window
+          ? "the behaviour gain"
+          : fmt::format("window {}'s {} gain", gain.window, name(gain.method));
+  return fmt::format("{}, K = {}", which, display_matrix(gain.K));
+}
+
+}  // namespace
 
 ControllerNode::ControllerNode(EventLoop& loop, const ControllerSettings& settings,
-                               std::uint64_t seed)
+                               std::uint64_t seed, const std::optional<Gain>& deployed)
     : loop_(loop),
       hold_(settings.hold),
       sample_period_(settings.sample_period),
@@ -16,10 +27,17 @@ ControllerNode::ControllerNode(EventLoop& loop, const ControllerSettings& settin
       probe_(settings.probe, settings.hold * settings.sample_period, seed),
       guard_(settings.K, settings.fallback),
       first_sequence_(random_first_sequence(seed)),
-      command_(probe_.channels()) {}
+      command_(probe_.channels()) {
+  if (deployed) {
+    guard_.restore(*deployed);
+  }
+}
 
 void ControllerNode::start() {
   rejoining_ = loop_.now() > LocalTime();
+  if (rejoining_) {
+    loop_.log(LogLevel::info, "going on with " + describe_gain(guard_.gain()));
+  }
   if (trigger_ == Trigger::timer) {
     commands_ = next_tick_ = ticks_before(loop_.now(), hold_ * sample_period_);
     set_next_tick();
@@ -86,13 +104,8 @@ void ControllerNode::on_message(const Message& message) {
 void ControllerNode::announce_gain(bool fallback) {
   const Gain& gain = guard_.gain();
   if (const LogLevel level = fallback ? LogLevel::warn : LogLevel::info; loop_.logs(level)) {
-    const std::string which =
-        gain.window == behaviour_window
-            ? "the behaviour gain"
-            : fmt::format("window {}'s {} gain", gain.window, name(gain.method));
-    loop_.log(level, fmt::format("{} {}, K = {}",
-                                 fallback ? "the state ran away: falling back to" : "deployed",
-                                 which, display_matrix(gain.K)));
+    loop_.log(level, (fallback ? "the state ran away: falling back to " : "deployed ") +
+                         describe_gain(gain));
   }
   for (const NodeId to : {NodeId::learner, NodeId::monitor}) {
     loop_.send_reliably(to, GainNotice{fallback, gain});

@@ -9,7 +9,9 @@ namespace skewlab {
 // Commands u = -Kx + probe, and tells the learner what it commanded.
 class ControllerNode final : public Node {
  public:
-  ControllerNode(EventLoop& loop, const ControllerSettings& settings, std::uint64_t seed);
+  // `deployed` is the gain that an earlier process of this controller had in force.
+  ControllerNode(EventLoop& loop, const ControllerSettings& settings, std::uint64_t seed,
+                 const std::optional<Gain>& deployed = {});
 
   void start() override;
   void on_timer(int timer) override;

@@ -16,6 +16,8 @@ class GainGuard {
 
   [[nodiscard]] const Gain& gain() const { return current_; }
   void deploy(const Gain& gain);
+  // Goes on with a gain that was in force before a restart. It needs no trial.
+  void restore(const Gain& gain) { current_ = good_ = gain; }
   // Returns whether this state made it fall back.
   bool observe(std::span<const double> state);
 

@@ -119,6 +119,7 @@ std::int64_t Monitor::missed_deadlines(NodeId node) const {
 Totals Monitor::totals() const {
   Totals totals;
   totals.steps = progress_.steps;
+  totals.stray_packets = stray_frames_;
   for (const NodeId node : loop_nodes) {
     const NodeStatus counts = summed(nodes_[slot(node)].earlier, nodes_[slot(node)].status);
     totals.missed_deadlines += counts.missed_deadlines;

@@ -21,6 +21,7 @@ class Monitor final : public Endpoint {
   void note_restart(NodeId node);
   // For a monitor that takes a run over: these windows are on record already.
   void skip_windows_before(std::int64_t index) { next_window_ = index; }
+  void count_stray_frame() { ++stray_frames_; }
   void stop();
 
   [[nodiscard]] ClockReading clock(NodeId node, TrueTime at) const;
@@ -53,6 +54,7 @@ class Monitor final : public Endpoint {
   std::int64_t next_window_ = 0;
   PerNode<NodeFacts> nodes_;
   Progress progress_;
+  std::int64_t stray_frames_ = 0;
 };
 
 }  // namespace skewlab

@@ -58,6 +58,9 @@ void Journal::add(std::string_view event, TrueTime at, Json fields) {
 }
 
 void Journal::on_start(const Scorer& scorer) {
+  if (!file_.empty()) {
+    return;
+  }
   const LearnerSettings& learner = scenario_.learner;
   Json methods = Json::array();
   for (const Method method : learner.methods) {

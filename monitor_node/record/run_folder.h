@@ -29,10 +29,9 @@ class RunFolder final : public RunObserver {
   // Brings the tables and the journal up to date, and the rest if that is due. The summary grows
   // with the run, so it is rewritten ever more rarely, to keep its share of the time constant.
   void refresh(TrueTime reached, Journal& journal, const Totals& totals);
-
- private:
   void flush(Journal& journal);
 
+ private:
   std::filesystem::path path_;
   const Scenario& scenario_;
   std::vector<LineFile> tables_;  // by Table

@@ -1,0 +1,1 @@
+skewlab_library(live PUBLIC skewlab::wire skewlab::program Threads::Threads)

@@ -1,0 +1,1 @@
+skewlab_library(wire PUBLIC skewlab::runtime skewlab::proto)
