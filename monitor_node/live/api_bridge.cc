@@ -52,6 +52,10 @@ void dispatch(LiveRun& run, const ApiRequest& request, const Reply& reply) try {
 
 }  // namespace
 
+ApiAnswer ApiAnswer::error(int status, std::string_view message) {
+  return {status, json_text({{"error", message}})};
+}
+
 ApiAnswer ApiBridge::answer(LiveRun& run, const ApiRequest& request) {
   const auto promise = std::make_shared<std::promise<ApiAnswer>>();
   std::future<ApiAnswer> future = promise->get_future();

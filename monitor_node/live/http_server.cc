@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include <charconv>
 #include <filesystem>
+#include <optional>
 
 #include "common/live/listener.h"
 #include "common/text/errors.h"
-#include "monitor_node/record/journal.h"
 #include "monitor_node/web/web_files.h"
 
 namespace skewlab {
@@ -79,10 +78,6 @@ std::optional<ApiAnswer> refusal(const httplib::Request& request, const std::str
 }
 
 }  // namespace
-
-ApiAnswer ApiAnswer::error(int status, std::string_view message) {
-  return {status, json_text({{"error", message}})};
-}
 
 struct HttpServer::State {
   httplib::Server server;

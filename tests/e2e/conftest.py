@@ -1,10 +1,13 @@
 """Fixtures that drive the built programs as a user would."""
 
+import contextlib
+import importlib
 import json
 import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 import urllib.error
 import urllib.request
@@ -37,6 +40,22 @@ def free_port():
         except OSError:
             continue
         return port
+
+
+def children_of(pid):
+    """The process ids of a process's children, by the names of their programs."""
+    children = {}
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            children[Path(f"/proc/{child}/comm").read_text().strip()] = int(child)
+    return children
+
+
+def is_gone(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+    except (FileNotFoundError, ProcessLookupError):
+        return True
 
 
 class Skewlab:
@@ -108,6 +127,14 @@ class Program:
 
         return wait_for(satisfied, "a status")
 
+    def wait_for_window(self, condition, after_s=0):
+        """Waits until the results of a window that began after `after_s` meet the condition."""
+        self.wait_for_status(
+            lambda status: (window := status["latest"])
+            and window["start_s"] >= after_s
+            and condition(window["results"])
+        )
+
     def wait(self, status=0):
         """Waits for the end, and returns standard output."""
         assert self.process.wait(PATIENCE_S) == status, self.log
@@ -122,6 +149,17 @@ class Program:
 @pytest.fixture
 def skewlab(tmp_path):
     return Skewlab(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def wire(tmp_path_factory):
+    """The Python module of the wire protocol."""
+    folder = tmp_path_factory.mktemp("wire")
+    subprocess.run(
+        ["protoc", f"--python_out={folder}", "skewlab.proto"], cwd=ROOT / "proto", check=True
+    )
+    sys.path.append(str(folder))
+    return importlib.import_module("skewlab_pb2")
 
 
 @pytest.fixture
