@@ -108,20 +108,35 @@ struct RiccatiAnswer {
   bool beyond_doubt = false;
 };
 
+// Lyapunov's test that every pole is `margin` inside the boundary: P > 0, and along the loop xᵀPx
+// falls by over twice that share of itself. It costs far less than the poles, but often fails for a
+// stable loop if Q is singular.
+bool is_certified(const RiccatiEquation& equation, const RiccatiCandidate& candidate,
+                  double margin) {
+  Matrix surplus = equation.Q + congruence(equation.signs.asDiagonal(), candidate.K) -
+                   candidate.defect - 2 * margin * candidate.P;
+  const double round_off = 1e-6 * margin * candidate.P.norm();
+  surplus.diagonal().array() -= round_off;
+  return cholesky(std::move(surplus)) && cholesky(candidate.P);
+}
+
 // A proposed P, refined, if it passes the checks of its residual and its closed loop.
 std::optional<RiccatiAnswer> checked(const RiccatiEquation& equation, std::optional<Matrix> P) {
   auto candidate = P ? refine(equation, std::move(*P)) : std::nullopt;
   if (!candidate || candidate->residual > acceptable_residual) {
     return std::nullopt;
   }
-  const double margin = stability_margin(equation.time, eigenvalues(candidate->closed_loop));
   const double size = candidate->P.norm();
+  const double ample = 1e-6 * candidate->closed_loop.norm();
+  const double margin = ample > 0 && is_certified(equation, *candidate, ample)
+                            ? ample
+                            : stability_margin(equation.time, eigenvalues(candidate->closed_loop));
   // With a disturbance, a stabilising solution may be indefinite, and then bounds no cost.
   if (!(margin > 0) || (equation.signs.minCoeff() < 0 && symmetric_eigenvalues(candidate->P)(0) <
                                                              -std::sqrt(machine_epsilon) * size)) {
     return std::nullopt;
   }
-  const bool beyond_doubt = margin > 1e-6 * candidate->closed_loop.norm() && size < 1e8;
+  const bool beyond_doubt = margin >= ample && size < 1e8;
   return RiccatiAnswer{std::move(*candidate), beyond_doubt};
 }
 

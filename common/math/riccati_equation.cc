@@ -1,5 +1,6 @@
 #include "common/math/riccati_equation.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/math/linalg.h"
@@ -109,7 +110,7 @@ std::optional<RiccatiCandidate> refine(const RiccatiEquation& equation, Matrix P
   constexpr int most_steps = 60;
   // Far from the solution the residual may rise for a while. Close to it, a rise is round-off.
   constexpr double close = 1e-9;
-  const double round_off = 4 * machine_epsilon * static_cast<double>(P.rows());
+  const double round_off = std::min(5e-12, 2 * machine_epsilon * static_cast<double>(P.size()));
   std::optional<RiccatiCandidate> best = assess(equation, std::move(P));
   std::optional<RiccatiCandidate> current = best;
   int setbacks = 0;
