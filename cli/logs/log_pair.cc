@@ -38,17 +38,26 @@ LogPair read_shared_log(const LogSource& states, const LogSource& inputs) {
   return {std::move(logs[0]), std::move(logs[1]), one_clock};
 }
 
+SampleSpacing spacing_of(const Log& log, double fallback_s) {
+  return estimate_spacing(log.stamps_ns, log.values)
+      .value_or(SampleSpacing{fallback_s, fallback_s});
+}
+
 double settle_period(const Log& states, double given_s) {
-  const std::optional<double> seen_s = estimate_period_s(states.stamps_ns);
   if (given_s == 0) {
     // Without two samples there is nothing to learn, whatever the period is.
-    return seen_s.value_or(1);
+    return spacing_of(states, 1).period_s;
   }
-  if (seen_s && std::abs(*seen_s / given_s - 1) > period_tolerance && states.stamps_ns.size() > 8) {
+  // A clock's ticks make a grid of their own, and then the average is the period.
+  const SampleSpacing seen = spacing_of(states, given_s);
+  const auto differs = [&](double seen_s) {
+    return std::abs(seen_s / given_s - 1) > period_tolerance;
+  };
+  if (differs(seen.period_s) && differs(seen.average_s) && states.stamps_ns.size() > 8) {
     throw InputError(fmt::format(
         "the stamps of {} are {} apart, but plant.sample_period is {}. Correct that, or give the "
         "stamps' unit with --time-unit",
-        states.origin, display_seconds(*seen_s), display_seconds(given_s)));
+        states.origin, display_seconds(seen.period_s), display_seconds(given_s)));
   }
   return given_s;
 }
@@ -75,7 +84,8 @@ int settle_hold(LogPair& logs, double period_s, int given) {
   const int least = std::max(given, 1);
   const double shortest_s = (1 - period_tolerance) * least * period_s;
   const auto spacing_s = [&] {
-    return estimate_period_s(logs.inputs.stamps_ns).value_or(least * period_s);
+    const SampleSpacing seen = spacing_of(logs.inputs, least * period_s);
+    return seen.period_s < shortest_s ? seen.average_s : seen.period_s;
   };
   const auto refusal = [&](double seen_s, std::string_view why) {
     return InputError(fmt::format(

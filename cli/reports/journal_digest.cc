@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -19,7 +20,7 @@ constexpr std::size_t most_events = 2000;           // of each kind
 constexpr int deepest_line = 4096;                  // above the brackets that a name may hold
 
 struct KeptWindow {
-  Json event;
+  std::string line;
   double badness = 0;
 
   void absorb(KeptWindow&& later) {
@@ -44,16 +45,31 @@ bool nests_too_deeply(std::string_view line) {
          });
 }
 
+// The iterations and P are most of a window's line, and most windows are only counted.
+std::string without_bulk(std::string_view line) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 2> parts{
+      {{R"("P":[[)", "]]"}, {R"("history":[)", "]"}}};
+  std::string kept(line);
+  for (const auto& [opening, closing] : parts) {
+    for (std::size_t at = 0; (at = kept.find(opening, at)) != std::string::npos;) {
+      at += opening.size();
+      kept.erase(at, kept.find(closing, at) - at);
+    }
+  }
+  return kept;
+}
+
 class JournalReader {
  public:
-  void add(Json event) {
+  void add(const std::string& line) {
+    Json event = Json::parse(without_bulk(line));
     const std::string kind = event.at("event");
     if (kind == "start") {
       begin(std::move(event));
     } else if (start_.is_null()) {
       throw InputError("expected the run's start before any other event");
     } else if (kind == "window") {
-      add_window(std::move(event));
+      add_window(event, line);
     } else if (kind == "stop") {
       stop_ = std::move(event);
     } else {
@@ -65,15 +81,14 @@ class JournalReader {
   [[nodiscard]] bool started() const { return !start_.is_null(); }
 
   Json digest() && {
-    if (!last_window_.event.is_null()) {
+    if (window_count_ > 0) {
       windows_.items().push_back(std::move(last_window_));
     }
     Json windows = Json::array();
-    for (KeptWindow& kept : windows_.items()) {
-      for (Json& result : kept.event["results"]) {
+    for (const KeptWindow& kept : windows_.items()) {
+      for (Json& result : windows.emplace_back(Json::parse(kept.line)).at("results")) {
         result.erase("P");
       }
-      windows.push_back(std::move(kept.event));
     }
     Json events = Json::array();
     for (auto& [kind, thinned] : events_) {
@@ -98,11 +113,6 @@ class JournalReader {
       const std::size_t fitting = most_gain_entries / std::max<std::size_t>(entries, 1);
       windows_ = Thinned<KeptWindow>(std::clamp<std::size_t>(fitting, 4, most_windows) / 2 * 2);
     }
-    for (const char* solution : {"optimal", "nominal"}) {
-      if (event.contains(solution) && event[solution].is_object()) {
-        event[solution].erase("P");
-      }
-    }
     start_ = std::move(event);
   }
 
@@ -126,7 +136,7 @@ class JournalReader {
     return scored ? std::min(truth.at("gain_error").get<double>(), 1.0) : 0;
   }
 
-  void add_window(Json event) {
+  void add_window(const Json& event, const std::string& line) {
     double badness = 0;
     for (const auto& [method, result] : event.at("results").items()) {
       badness += tally(method, result);
@@ -134,7 +144,7 @@ class JournalReader {
     if (window_count_++ > 0) {
       windows_.add(std::move(last_window_));
     }
-    last_window_ = {std::move(event), badness};
+    last_window_ = {line, badness};
   }
 
   Json start_;
@@ -164,7 +174,7 @@ Json journal_digest(const std::filesystem::path& journal) {
       continue;
     }
     try {
-      reader.add(Json::parse(line));
+      reader.add(line);
     } catch (const Json::exception& error) {
       throw refusal(fmt::format("it is not an event of a run: {:.200}", error.what()));
     } catch (const InputError& error) {
@@ -174,7 +184,12 @@ Json journal_digest(const std::filesystem::path& journal) {
   if (!reader.started()) {
     throw Failure(fmt::format("{} has no events, so the run never started", journal.string()));
   }
-  return std::move(reader).digest();
+  try {
+    return std::move(reader).digest();
+  } catch (const Json::exception& error) {
+    throw InputError(
+        fmt::format("{}: a window is damaged: {:.200}", journal.string(), error.what()));
+  }
 }
 
 }  // namespace skewlab

@@ -186,7 +186,8 @@ class LogReader {
   void refuse_days_or_seconds() const {
     const double first_s = to_seconds(Duration(log_.stamps_ns.front()));
     if (first_s > 36'525 && first_s < 73'051 &&
-        estimate_period_s(log_.stamps_ns).value_or(1) < 8e-4) {
+        estimate_spacing(log_.stamps_ns, log_.values).value_or(SampleSpacing{1, 1}).period_s <
+            8e-4) {
       throw InputError(
           fmt::format("{}: {} may count seconds, or days as a spreadsheet's dates do. Say which "
                       "with --time-unit s or --time-unit d",

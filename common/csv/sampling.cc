@@ -8,12 +8,29 @@
 namespace skewlab {
 namespace {
 
+// The first stamps, without those of rows that repeat one shortly before.
+std::vector<std::int64_t> distinct_stamps(std::span<const std::int64_t> stamps_ns,
+                                          std::span<const double> values) {
+  constexpr std::size_t enough = 20'000;
+  constexpr std::size_t reach = 8;
+  const std::size_t width = values.size() / std::max<std::size_t>(stamps_ns.size(), 1);
+  const auto row = [&](std::size_t i) { return values.subspan(i * width, width); };
+  std::vector<std::int64_t> stamps;
+  for (std::size_t i = 0; i < std::min(stamps_ns.size(), enough); ++i) {
+    bool repeated = false;
+    for (std::size_t j = i - std::min(i, reach); j < i; ++j) {
+      repeated = repeated || (stamps_ns[j] == stamps_ns[i] && std::ranges::equal(row(i), row(j)));
+    }
+    if (!repeated) {
+      stamps.push_back(stamps_ns[i]);
+    }
+  }
+  return stamps;
+}
+
 // Sorting short blocks undoes reordering, and does not interleave the two sides of a backward step.
-std::vector<double> stamp_gaps_ns(std::span<const std::int64_t> stamps_ns) {
+std::vector<double> stamp_gaps_ns(std::vector<std::int64_t> stamps) {
   constexpr std::size_t block = 32;
-  constexpr std::size_t enough = 100'000;
-  const auto used = stamps_ns.first(std::min(stamps_ns.size(), enough));
-  std::vector<std::int64_t> stamps(used.begin(), used.end());
   std::vector<double> gaps;
   for (std::size_t i = 0; i < stamps.size(); ++i) {
     if (i % block == 0) {
@@ -47,15 +64,18 @@ double mean_period(const std::vector<double>& gaps, double guess, double least, 
   return time > 0 && periods > 0 ? time / periods : guess;
 }
 
-// For stamps that show no grid. It counts a lost sample's time to the others.
-std::optional<double> average_gap_s(const std::vector<double>& gaps) {
-  // Steps of the clock are left out: they are the few gaps far longer than the longest usual ones.
-  std::vector<double> sizes;
-  std::ranges::copy_if(gaps, std::back_inserter(sizes), [](double gap) { return gap > 0; });
-  if (sizes.empty()) {
-    return std::nullopt;
+// 1 for gaps of whole periods, and near 0 where jitter has blurred the grid or there is none.
+double grid_agreement(const std::vector<double>& gaps, double period) {
+  double sum = 0;
+  for (const double gap : gaps) {
+    sum += std::cos(2 * std::numbers::pi * gap / period);
   }
-  const double longest = 4 * quantile(sizes, 0.9);
+  return sum / static_cast<double>(gaps.size());
+}
+
+// Steps of the clock are left out: they are the few gaps far longer than the longest usual ones.
+double average_gap(const std::vector<double>& gaps, std::vector<double>& forward) {
+  const double longest = 4 * quantile(forward, 0.9);
   double time = 0;
   double count = 0;
   for (const double gap : gaps) {
@@ -64,7 +84,34 @@ std::optional<double> average_gap_s(const std::vector<double>& gaps) {
       ++count;
     }
   }
-  return time > 0 ? std::optional(time / count / 1e9) : std::nullopt;
+  return time / count;
+}
+
+std::optional<double> grid_period(const std::vector<double>& gaps, std::vector<double>& forward) {
+  // Different rows with the same stamp mean that it is coarser than the period.
+  if (20 * std::ranges::count(gaps, 0) > std::ssize(gaps)) {
+    return std::nullopt;
+  }
+  // The lower third is still a single period when more than half of the samples are lost. The lower
+  // tenth stands more loss, but less jitter.
+  const double shortest = quantile(forward, 0.1);
+  const double typical =
+      grid_agreement(gaps, shortest) > 0.9 ? shortest : quantile(forward, 1.0 / 3);
+
+  // Where the stamps are regular that is the exact answer, which a step would only blur.
+  const auto within = [&](double share) {
+    return std::ranges::count_if(
+        forward, [&](double gap) { return std::abs(gap - typical) <= share * typical; });
+  };
+  if (100 * within(1e-6) >= 97 * within(0.5)) {
+    return typical;
+  }
+  double period = typical;
+  for (int round = 0; round < 4; ++round) {
+    period = mean_period(gaps, period, 1, 1);
+  }
+  period = mean_period(gaps, period, -8, 8);
+  return grid_agreement(gaps, period) > 0.25 ? std::optional(period) : std::nullopt;
 }
 
 }  // namespace
@@ -86,36 +133,16 @@ Direction direction_of(std::span<const std::int64_t> stamps_ns) {
                                   : Direction::neither;
 }
 
-std::optional<double> estimate_period_s(std::span<const std::int64_t> stamps_ns) {
-  const std::vector<double> gaps = stamp_gaps_ns(stamps_ns);
+std::optional<SampleSpacing> estimate_spacing(std::span<const std::int64_t> stamps_ns,
+                                              std::span<const double> values) {
+  const std::vector<double> gaps = stamp_gaps_ns(distinct_stamps(stamps_ns, values));
   std::vector<double> forward;
   std::ranges::copy_if(gaps, std::back_inserter(forward), [](double gap) { return gap > 0; });
-  // If every sample were there twice, half of the gaps would be zero.
-  if (forward.empty() || 5 * forward.size() < 2 * gaps.size()) {
-    return average_gap_s(gaps);
+  const double average = forward.empty() ? 0 : average_gap(gaps, forward);
+  if (average <= 0) {
+    return std::nullopt;
   }
-  // The lower third is still a single period when more than half of the samples are lost.
-  const double typical = quantile(forward, 1.0 / 3);
-
-  // Where the stamps are regular that is the exact answer, which a step would only blur.
-  const auto within = [&](double share) {
-    return std::ranges::count_if(
-        forward, [&](double gap) { return std::abs(gap - typical) <= share * typical; });
-  };
-  if (100 * within(1e-6) >= 97 * within(0.5)) {
-    return typical / 1e9;
-  }
-  double period = typical;
-  for (int round = 0; round < 4; ++round) {
-    period = mean_period(gaps, period, 1, 1);
-  }
-  period = mean_period(gaps, period, -8, 8);
-  // The mean is 1 for gaps of whole periods, and near 0 where jitter has blurred the grid.
-  double agreement = 0;
-  for (const double gap : gaps) {
-    agreement += std::cos(2 * std::numbers::pi * gap / period);
-  }
-  return agreement > 0.25 * static_cast<double>(gaps.size()) ? period / 1e9 : average_gap_s(gaps);
+  return SampleSpacing{grid_period(gaps, forward).value_or(average) / 1e9, average / 1e9};
 }
 
 }  // namespace skewlab

@@ -16,7 +16,9 @@ void read_fuzzed_table(const std::string& text, const skewlab::LogSelection& sel
     std::istringstream stream(text);
     skewlab::CsvReader reader(stream, "fuzzed", known_column);
     const skewlab::Log log = read_logs(reader, {&selection, 1}).front();
-    const double period_s = skewlab::estimate_period_s(log.stamps_ns).value_or(1);
+    const double period_s = skewlab::estimate_spacing(log.stamps_ns, log.values)
+                                .value_or(skewlab::SampleSpacing{1, 1})
+                                .period_s;
     if (log.values.size() != log.stamps_ns.size() * log.columns.size() ||
         !std::ranges::all_of(log.values, [](double value) { return std::isfinite(value); }) ||
         !std::isfinite(period_s) || period_s <= 0) {
