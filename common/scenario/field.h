@@ -35,7 +35,7 @@ class Field {
   // The elements of a list; none if it is absent.
   [[nodiscard]] std::vector<Field> list(std::size_t most) const;
 
-  [[nodiscard]] const std::string& text(std::string_view expected) const;
+  [[nodiscard]] const std::string& text(std::string_view what) const;
   [[nodiscard]] bool is_boolean() const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::uint64_t whole_number(std::uint64_t least, std::uint64_t most) const;

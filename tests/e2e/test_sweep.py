@@ -77,6 +77,19 @@ def test_the_papers_experiment(skewlab):
     assert naive.status["400ms"] == "not_converged"
 
 
+def test_the_study_shows_what_its_command_gives(skewlab):
+    study = (ROOT / "docs/study.md").read_text()
+    command = study.split("```sh\n")[1].split("```")[0].replace("\\\n", "").split()
+    skewlab(*command[1:])
+    table = pd.read_csv(skewlab.folder / "paper.csv")
+    assert table[table.method == "aligned"].optimal.all()
+    windows = table[table.method == "naive"].groupby("learner.window")
+    assert len(windows) == 20
+    for window, rows in windows:
+        marks = ("o" if row.optimal else "X" if row.unstable else "." for row in rows.itertuples())
+        assert f"{window:6}  {' '.join(marks)}\n" in study
+
+
 def test_any_row_repeats_alone(skewlab):
     table = sweep_table(skewlab, *SMALL, "--set", "seed=40")
     assert len(table) == 5 * 2 * 10 * 2 * 2
