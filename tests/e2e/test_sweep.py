@@ -8,6 +8,7 @@ import resource
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -37,8 +38,8 @@ def sweep_table(skewlab, *args):
     return pd.read_csv(skewlab.folder / "sweep.csv")
 
 
-def wait_for_rows(path):
-    wait_for(lambda: path.exists() and path.stat().st_size > 2000, "the first rows")
+def wait_for_rows(path, size=2000):
+    wait_for(lambda: path.exists() and path.stat().st_size > size, f"{size} bytes of rows")
 
 
 def mpirun(skewlab, ranks, *args):
@@ -123,6 +124,7 @@ def test_the_summary_agrees_with_the_rows_and_with_scipy(skewlab):
             assert (share["low"], share["high"]) == pytest.approx(tuple(interval))
 
 
+@pytest.mark.threaded
 def test_threads_and_a_kill_change_no_byte(skewlab, start):
     expected = sweep_bytes(skewlab, *LARGE, "--jobs", 1)
     assert sweep_bytes(skewlab, *LARGE, "--jobs", 2, out="two.csv") == expected
@@ -155,6 +157,21 @@ def test_mpi_reports_a_mistake_once(skewlab):
     assert not (skewlab.folder / "sweep.csv").exists()
 
 
+@pytest.mark.release
+def test_memory_does_not_grow_with_the_runs(skewlab, start):
+    args = ["f16-paper", "--set", "learner.methods=naive", "--seeds", 10**9, "--jobs", 2]
+    running = start("skewlab", "sweep", *args)
+
+    def peak_kib_at(size):
+        wait_for_rows(skewlab.folder / "sweep.csv", size)
+        status = Path(f"/proc/{running.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0])
+
+    early = peak_kib_at(10**6)
+    # A thread that is kept waiting can hold back 1 MiB of rows.
+    assert peak_kib_at(10**7) - early < 3000
+
+
 def test_a_full_disk_is_an_error_and_the_sweep_resumes(skewlab):
     expected = sweep_bytes(skewlab, *SMALL, out="whole.csv")
     done = skewlab(
@@ -168,6 +185,7 @@ def test_a_full_disk_is_an_error_and_the_sweep_resumes(skewlab):
     assert (skewlab.folder / "sweep.csv").read_bytes() == expected
 
 
+@pytest.mark.threaded
 def test_ctrl_c_says_how_to_go_on_and_a_second_writer_is_refused(skewlab, start):
     running = start("skewlab", "sweep", *ENDLESS, "--jobs", 1)
     wait_for_rows(skewlab.folder / "sweep.csv")
