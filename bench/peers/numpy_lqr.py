@@ -8,12 +8,13 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import scipy.linalg
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 Problem = dict[str, Array]
 
 
@@ -28,7 +29,7 @@ def policy_iteration(problem: Problem, regress: Callable[[Array, Array], Array])
     n, m = x.shape[1], u.shape[1]
     drop = monomials(x) - monomials(problem["x"][1:])
     uu = monomials(u)
-    K = np.zeros((m, n))
+    K: Array = np.zeros((m, n))
     for _ in range(100):
         Kx = x @ K.T
         cross = 2 * ((u + Kx)[:, :, None] * x[:, None, :]).reshape(len(x), -1)

@@ -12,7 +12,7 @@ namespace {
 // The power of two d that roughly minimises a·d + q·d² + b/d + g/d². It is 1 if that has no
 // minimum.
 double balancing_factor(double a, double q, double b, double g) {
-  if (!(a + q > 0 && b + g > 0)) {
+  if (a + q == 0 || b + g == 0) {
     return 1;
   }
   const auto size = [&](double d) { return (a + q * d) * d + (b + g / d) / d; };

@@ -33,7 +33,8 @@ std::optional<double> theorem1_measure(const LinearSystem& system, Index delta,
   }
   Matrix response = delta >= 0 ? system.B : multiply(*step, system.B);
   double input_gain = 0;
-  for (Index i = 0; i < std::abs(delta) && std::isfinite(input_gain); ++i) {
+  // The sum ends early once its terms have died away or overflowed.
+  for (Index i = 0; i < std::abs(delta) && response.norm() > 1e-30 * input_gain; ++i) {
     input_gain += response.norm();
     response = multiply(*step, response);
   }
@@ -47,7 +48,9 @@ std::optional<double> theorem1_measure(const LinearSystem& system, Index delta,
 bool corollary1_holds(const LinearSystem& system, const Objective& objective,
                       const RiccatiSolution& optimal, const Learned& learned, double epsilon1) {
   const Matrix stage_cost = objective.Q + congruence(objective.R, learned.K);
-  const double room = symmetric_eigenvalues(stage_cost)(0) - epsilon1;
+  // A loop on the stability boundary can give equality, which round-off must not decide.
+  const double round_off = 1e-12 * (optimal.P.norm() + stage_cost.norm());
+  const double room = symmetric_eigenvalues(stage_cost)(0) - epsilon1 - round_off;
   if (!(room > 0) || !cholesky(learned.P)) {
     return false;
   }

@@ -206,3 +206,13 @@ def test_solve_sets_the_nominal_solution_beside_the_robust_one(skewlab, scenario
     text = skewlab("solve", scenario).stdout
     printed_K = json.loads(text.split("K:")[1].split("P:")[0])
     assert_same_gain(printed_K, answer["optimal"]["K"], 1e-5)
+
+
+def test_a_live_run_learns_and_applies_the_robust_gain(skewlab):
+    """A busy machine can make a command late. `aligned` leaves such transitions out."""
+    run = skewlab.json("run", "one-spring", *sets("duration=1.5s"))
+    example = PAPERS["one_spring"]
+    aligned = run["windows"][0]["results"]["aligned"]
+    assert_close(aligned["K"], example["robust_K"], 1e-4)
+    assert_close(aligned["P"], example["robust_P"], 1e-4)
+    assert_close(run["deployments"][0]["K"], example["robust_K"], 1e-4)
