@@ -21,7 +21,7 @@ class LiveRun {
     const { methods, states, inputs } = start;
     this.charts = {
       error: gainErrorChart(parent, methods),
-      offsets: new OffsetChart(parent),
+      offsets: new OffsetChart(parent, start.sample_period_s),
       cost: costChart(parent, methods),
       convergence: new ConvergenceChart(parent, methods, ["K", "P"], "Convergence",
         "Policy iteration on the latest window."),

@@ -32,16 +32,16 @@ function formatSeconds(seconds) {
   if (!Number.isFinite(seconds)) return NOTHING;
   const whole = Math.round(seconds * 1e9) / 1e9;
   const unit = timeUnit(whole);
-  return `${formatNumber(whole * unit.perSecond, Math.abs(whole) < 1e3 ? 4 : 6)} ${unit.name}`;
+  return `${formatNumber(whole * unit.perSecond, Math.abs(whole) < 1e3 ? 4 : 6)}\u00a0${unit.name}`;
 }
 
 const formatOffset = (seconds) => withSign(seconds, formatSeconds(seconds));
 
 const formatDrift = (ppm) =>
-  Number.isFinite(ppm) ? withSign(ppm, `${formatNumber(Math.round(ppm * 10) / 10, 5)} ppm`) : NOTHING;
+  Number.isFinite(ppm) ? withSign(ppm, `${formatNumber(Math.round(ppm * 10) / 10, 5)}\u00a0ppm`) : NOTHING;
 
 // A moment of the run.
-const formatTime = (seconds) => `${Math.round(seconds * 100) / 100} s`;
+const formatTime = (seconds) => `${Number(seconds < 1 ? seconds.toPrecision(3) : seconds.toFixed(2))} s`;
 
 function formatGain(K) {
   const entries = K.flat();

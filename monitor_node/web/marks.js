@@ -17,7 +17,7 @@ function marksOf(event) {
   const mark = (text, kind = event.event) => ({ kind, at_s: event.at_s, text });
   switch (event.event) {
     case "injection":
-      return [mark(event.text)];
+      return [mark(event.text.replace(/(\d) /g, "$1\u00a0"))];
     case "deployment":
       return [mark(`${event.method} gain deployed`)];
     case "fallback":

@@ -23,7 +23,7 @@ function respond({ A, B }, K, { x0, steps, hold, delay }) {
 
 // One state or input under each of several gains.
 class ResponseChart extends Chart {
-  // `styles` has one entry for each gain, and the first is the reference.
+  // `styles` has one entry for each gain.
   constructor(parent, title, note, styles, period) {
     const y = linearAxis("", { format: (value) => formatNumber(value, 4) });
     super(parent, { title, note, x: timeAxis(), y, series: styles });
@@ -35,15 +35,17 @@ class ResponseChart extends Chart {
     const lines = responses.map((points) => points?.map((point) => point[letter][index]));
     const times = (responses.find(Boolean) ?? []).map(({ step }) => step * this.period);
     // A response that runs away leaves the plot, so that the others can still be read.
-    const sizes = lines.filter(Boolean).map((line) => largest(line.filter(Number.isFinite).map(Math.abs)));
-    const bound = 3 * sizes[0] || 1;
+    const peak = (line) => largest(line.map((value) => (Number.isFinite(value) ? Math.abs(value) : Infinity)));
+    const settles = (line) => peak(line.slice(line.length / 2)) < peak(line.slice(0, line.length / 2));
+    const drawn = lines.filter(Boolean);
+    const bound = 3 * Math.max(0, ...drawn.filter(settles).map(peak)) || Infinity;
     const clip = (limit) => (value) => Math.max(-limit, Math.min(limit, value));
     const shown = lines.flat().filter(Number.isFinite).map(clip(bound));
     this.draw(
       times.map((time, i) => [time, ...lines.map((line) => clip(100 * bound)(line?.[i]))]),
       {
         yLabel: `${letter}${index + 1} (model units)`,
-        yRange: largest(sizes) > bound ? [smallest(shown), largest(shown)] : null,
+        yRange: drawn.some((line) => peak(line) > bound) ? [smallest(shown), largest(shown)] : null,
       },
     );
   }

@@ -3,16 +3,16 @@
 
 const NODES = ["plant", "controller", "learner"];
 
-// Offsets at one moment: [time, controller minus plant, aligned's estimate, each node's own].
+// Offsets at one moment: [time, controller minus plant, each node's own, aligned's estimate].
 function offsetRow(time, trueOffset, estimate, clocks) {
-  return [time, trueOffset, estimate, ...NODES.map((node) => clocks?.[node]?.offset_s)];
+  return [time, trueOffset, ...NODES.map((node) => clocks?.[node]?.offset_s), estimate];
 }
 
 const windowOffsets = (event) =>
   offsetRow(event.end_s, event.true_offset_s, event.results.aligned?.offset_s, event.clocks);
 
 class OffsetChart extends Chart {
-  constructor(parent) {
+  constructor(parent, period) {
     super(parent, {
       title: "Clock offsets",
       note: "The truth, and what aligned finds from the data alone.",
@@ -20,23 +20,28 @@ class OffsetChart extends Chart {
       y: linearAxis("offset (ms)"),
       series: [
         { label: "controller − plant", colour: COLOURS.ink, width: 2 },
-        { ...methodStyle("aligned"), label: "estimate", width: 0 },
         { label: "plant", colour: COLOURS.green, dash: DASHED },
         { label: "controller", colour: COLOURS.orange, dash: [10, 4] },
         { label: "learner", colour: COLOURS.purple, dash: DOTTED },
+        { ...methodStyle("aligned"), label: "estimate", width: 0 },
       ],
     });
+    // Offsets far below a sample period do no harm, and should look small.
+    this.least = period / 10;
   }
 
   show(rows, view) {
-    const sizes = rows.map((row) => Math.max(...row.slice(1).map((value) => Math.abs(value ?? 0))));
-    const unit = timeUnit(Math.max(0, largest(sizes)));
+    const offsets = [0, this.least, ...rows.flatMap((row) => row.slice(1)).filter(Number.isFinite)];
+    const [low, high] = [smallest(offsets), largest(offsets)];
+    const unit = timeUnit(Math.max(-low, high));
     const scale = (value) => (value == null ? null : value * unit.perSecond);
-    this.draw(
-      rows.map(([time, ...offsets]) => [time, ...offsets.map(scale)]),
+    this.draw(rows.map(([time, ...values]) => [time, ...values.map(scale)]), {
+      ...view,
+      yRange: [low, high].map(scale),
+      yLabel: `offset (${unit.name})`,
       // The points of the estimate are few, however many rows the lines have.
-      { ...view, level: 0, yLabel: `offset (${unit.name})`, points: rows.filter((row) => row[2] != null).length },
-    );
+      points: rows.filter((row) => row.at(-1) != null).length,
+    });
   }
 }
 
@@ -143,9 +148,9 @@ function costChart(parent, methods) {
 }
 
 function radiusChart(parent, methods) {
-  return new ScoreChart(parent, methods, (truth) => truth.spectral_radius, {
+  return new ScoreChart(parent, methods, (truth) => Math.min(truth.spectral_radius ?? 2, 2), {
     title: "Stability",
-    note: "Growth of the loop's slowest mode per sample. Below 1 is stable.",
+    note: "Growth of the loop's slowest mode per sample, up to 2. Below 1 is stable.",
     y: linearAxis("spectral radius", { format: (value) => formatNumber(value, 5) }),
   });
 }

@@ -47,7 +47,7 @@ function showWholeRun() {
   const view = { xRange: [0, end || 1], underlay: markUnderlay(marks) };
   const parent = byId("charts");
   gainErrorChart(parent, methods).show(windows, view);
-  new OffsetChart(parent).show(runOffsets(), view);
+  new OffsetChart(parent, start.sample_period_s).show(runOffsets(), view);
   costChart(parent, methods).show(windows, view);
   radiusChart(parent, methods).show(windows, { ...view, level: 1 });
   new SignalChart(parent, "States", "x", 1, signals.states, start.states).show(signals.rows, view);
@@ -122,8 +122,10 @@ function showBox(event) {
 class WindowDetail {
   constructor(parent) {
     const styles = gainsOf(windows[0]);
+    const stages = start.nominal ? " It jumps where the uncertainty is grown." : "";
+    const change = `Its change at each step of policy iteration.${stages}`;
     this.convergence = ["P", "K"].map(
-      (matrix) => new ConvergenceChart(parent, methods, [matrix], `Convergence of ${matrix}`, "Its change at each step of policy iteration."),
+      (matrix) => new ConvergenceChart(parent, methods, [matrix], `Convergence of ${matrix}`, change),
     );
     this.responses = response.plants.map(({ eta }, i) => {
       const where = i === 0 ? "" : " at the worst corner";

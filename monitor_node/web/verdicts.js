@@ -22,9 +22,12 @@ function judge(result) {
   if (truth.gain_error == null) {
     return { tone: "idle", headline: "Stable", detail: "There is no optimum to compare it with." };
   }
-  const share = (value) => (Math.abs(value) < 1e-5 ? "under 0.001%" : formatPercent(value));
+  const negligible = (value) => Math.abs(value) < 1e-5;
+  const share = (value) => (negligible(value) ? "<\u00a00.001%" : formatPercent(value));
   const excess = (truth.cost_ratio ?? NaN) - 1;
-  const detail = `gain error ${share(truth.gain_error)}, extra cost ${share(excess)}`;
+  const detail = [truth.gain_error, excess].every(negligible)
+    ? "gain and cost within 0.001%"
+    : `gain error ${share(truth.gain_error)}, extra cost ${share(excess)}`;
   if (excess >= NEAR) return { tone: "bad", headline: "✕ Wrong gain", detail };
   return truth.gain_error < NEAR
     ? { tone: "good", headline: "✓ Optimal", detail }
@@ -44,7 +47,7 @@ function verdictCard(id, title, summary, { tone, headline, detail }, ...lines) {
 }
 
 function methodCard(method, result) {
-  const gate = result?.accepted ? "Accepted by the gate." : `Rejected: ${result?.reason}`;
+  const gate = result?.accepted ? "The gate accepts it as stable." : `Rejected: ${result?.reason}`;
   return verdictCard(
     method === "naive" ? "naive" : "aligned",
     method,
