@@ -31,7 +31,7 @@ Faults random_faults(Dice& dice, int transitions) {
   faults.offset = dice.uniform(-50, 50);
   faults.drift_ppm = dice.uniform(-5000, 5000);
   faults.step = dice.uniform(-20, 20);
-  faults.step_at = dice.integer(transitions / 10, transitions * 9 / 10);
+  faults.step_at = dice.integer(transitions / 10, transitions * 8 / 10);
   faults.jitter = dice.uniform(0, 0.15);
   faults.loss = 0.1;
   faults.input_shift = dice.integer(-transitions / 10, transitions / 10);
@@ -39,17 +39,8 @@ Faults random_faults(Dice& dice, int transitions) {
   return faults;
 }
 
-// Least squares on the true pairs, with nothing lost, and the Riccati equation.
-Matrix gain_with_perfect_clocks(const Experiment& experiment, const Trajectory& run) {
-  const Index n = run.states.rows();
-  const Index count = experiment.transitions;
-  Matrix regressors(count, n + run.applied.rows());
-  regressors << run.states.leftCols(count).transpose(), run.applied.leftCols(count).transpose();
-  const Matrix model = least_squares(regressors, run.states.rightCols(count).transpose()).X;
-  return solve_riccati(
-             {model.topRows(n).transpose(), model.bottomRows(run.applied.rows()).transpose()},
-             experiment.plant.objective)
-      .K;
+Learned learn_once(const Experiment& experiment, const Recording& recording) {
+  return Learner(experiment.setup(), {Method::aligned}).learn(recording, recording).front();
 }
 
 double optimal_cost(const Plant& plant) {
@@ -112,12 +103,14 @@ TimingRun run_timing_study(std::uint64_t seed) {
   experiment.command_loss = dice.one_of({0.0, 0.1});
   const Faults faults = random_faults(dice, experiment.transitions);
   const Trajectory trajectory = run_loop(experiment, dice);
-  const Recording recording = record(experiment, trajectory, faults, dice);
+  Dice same_dice = dice;
+  const Faults loss_alone{.loss = faults.loss, .input_shift = faults.input_shift};
+  const Learned learned = learn_once(experiment, record(experiment, trajectory, faults, dice));
+  const Learned perfect =
+      learn_once(experiment, record(experiment, trajectory, loss_alone, same_dice));
 
   const Plant& plant = experiment.plant;
-  const double reference = cost_of(plant, gain_with_perfect_clocks(experiment, trajectory));
-  const Learned learned =
-      Learner(experiment.setup(), {Method::aligned}).learn(recording, recording).front();
+  const double reference = cost_of(plant, perfect.K);
   const double ratio = cost_of(plant, learned.K) / reference;
   const double offset = learned.alignment ? learned.alignment->offset_s / plant.sample_period_s : 0;
   const double offset_error = offset - faults.offset_at(experiment.transitions);

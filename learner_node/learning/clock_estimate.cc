@@ -211,10 +211,13 @@ Alignment estimate_clocks(const Streams& streams, const Pairs& pairs, double sam
   alignment.drift_ppm = 1e6 * (slope + line.slope) / sample_period_s;
   alignment.drift_error_ppm = 1e6 * std::sqrt(line.variance / line.slope_weight) / sample_period_s;
 
+  // A delay that varies inside the loop moves the offset too, and is no step of a clock.
+  const DelayRange delay = streams.recording().loop_delay;
+  const double delay_spread_s = (delay.most - delay.least) * sample_period_s;
   for (std::size_t edge = 1; edge + 1 < edges.size(); ++edge) {
     const int state = series.at[edges[edge]].from;
     const double size_s = jump_at(series, levels, edges, edge, line.slope);
-    if (state >= first_new_state && std::abs(size_s) > least) {
+    if (state >= first_new_state && std::abs(size_s) > least + delay_spread_s) {
       alignment.steps.push_back(
           {seconds_between(0, streams.recording().states.stamps_ns[state]), size_s});
     }

@@ -14,7 +14,7 @@ struct Echo {
   Index samples = 0;  // from the paired state to the one that the input seems to answer
   // What the paired state tells about the input beyond that one. An echo leaves nothing to tell,
   // but a cause must be measured against where the state came from.
-  Evidence against;
+  Evidence against;  // none if a known gain makes the echo certain
 };
 
 // Nothing if the inputs can only be causes. `gains` are those that the controller may have used.

@@ -8,15 +8,18 @@
 namespace skewlab {
 
 Fit::Fit(const Streams& streams, std::span<const Pair> pairs)
-    : layout(streams.layout()),
-      moments(streams.moments(
-          pairs, {Part::operating_point, Part::state, Part::input, Part::next_state})) {}
+    : layout(streams.layout()), moments(streams.moments(pairs, whole_row)) {}
 
 double Fit::spare_rows() const { return static_cast<double>(moments.rows - layout.next.first); }
 
 double Fit::log_noise() const {
   return moments.log_residual(layout.next) -
          static_cast<double>(layout.next.count) * std::log(std::max(spare_rows(), 1.0));
+}
+
+double Fit::log_probe() const {
+  const double spare = std::max(static_cast<double>(moments.rows - layout.u.end()), 1.0);
+  return moments.log_residual(layout.u) - static_cast<double>(layout.u.count) * std::log(spare);
 }
 
 bool Fit::exact() const {
@@ -57,6 +60,20 @@ Evidence evidence(const Moments& moments, Columns source, Columns targets) {
                       static_cast<double>(source.count + targets.count + 1) / 2;
   const auto degrees = static_cast<double>(source.count * targets.count);
   return {moments.information(source, targets) - degrees / rows, rows, degrees, moments.rows};
+}
+
+Evidence evidence_given_past(const Streams& streams, const Pairs& pairs) {
+  const auto& transitions = streams.transitions();
+  Pairs following;
+  std::ranges::copy_if(pairs, std::back_inserter(following), [&](Pair pair) {
+    return pair.transition > 0 &&
+           transitions[pair.transition - 1].to == transitions[pair.transition].from;
+  });
+  const Layout& layout = streams.layout();
+  const Index n = layout.x.count;
+  return evidence(streams.moments(following, {Part::operating_point, Part::earlier_state,
+                                              Part::state, Part::input, Part::next_state}),
+                  {layout.u.first + n, layout.u.count}, {layout.next.first + n, n});
 }
 
 }  // namespace skewlab

@@ -18,6 +18,8 @@ struct Fit {
   [[nodiscard]] double spare_rows() const;
   // The logarithm of the determinant of the residual's covariance.
   [[nodiscard]] double log_noise() const;
+  // The same for what the state leaves of the input.
+  [[nodiscard]] double log_probe() const;
   // Whether the model fits to round-off, and would not without the inputs.
   [[nodiscard]] bool exact() const;
   // Whether some input is, to round-off, a function of the state.
@@ -44,5 +46,12 @@ Evidence evidence(const Moments& moments, Columns source, Columns targets);
 inline Evidence evidence(const Fit& fit) {
   return evidence(fit.moments, fit.layout.u, fit.layout.next);
 }
+
+// The same, given the state before as well. Under measurement noise an earlier input tells where
+// the state really was, and so seems to act on it; the state before tells that too.
+Evidence evidence_given_past(const Streams& streams, const Pairs& pairs);
+
+// Inputs that explain this many times the noise's variance do more than that could.
+constexpr double plain_signal_to_noise = 30;
 
 }  // namespace skewlab

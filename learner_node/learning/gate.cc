@@ -180,6 +180,11 @@ Verdict judge_gain(const PlantEstimate& estimate, const Matrix& K, int hold, Del
       return {false, std::move(*reason)};
     }
   }
+  if (!estimate.blind_spot.empty()) {
+    return {false, estimate.blind_spot +
+                       " shows nothing but noise, which may hide an unstable mode; probe harder or "
+                       "for longer"};
+  }
   return {true, "in every model that the data leave plausible, the loop is stable" +
                     under_delay(delay.most)};
 }

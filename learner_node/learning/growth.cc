@@ -89,19 +89,25 @@ Stretch widened(Stretch stretch, Index all) {
 
 }  // namespace
 
+Consensus find_consensus(const Streams& streams, const Pairs& pairs) {
+  Consensus consensus = fitted_to(streams, pairs);
+  if (!consensus.fit.exact()) {
+    settle(streams, pairs, consensus);
+  }
+  if (!consensus.fit.exact()) {
+    concentrate(streams, pairs, consensus);
+  }
+  consensus.outliers = std::ssize(pairs) - std::ssize(consensus.pairs);
+  return consensus;
+}
+
 Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
   const Index all = streams.all().count;
-  Consensus consensus = fitted_to(streams, seed);
-  if (consensus.fit.exact() && std::ssize(seed) >= all - 1) {
+  Consensus consensus = find_consensus(streams, seed);
+  if (consensus.fit.exact() && std::ssize(consensus.pairs) >= all - 1) {
     return consensus;
   }
   Pairs path = std::move(seed);
-  if (!consensus.fit.exact()) {
-    settle(streams, path, consensus);
-  }
-  if (!consensus.fit.exact()) {
-    concentrate(streams, path, consensus);
-  }
   Stretch stretch = block;
   for (int whole_rounds = 0; whole_rounds < 4;) {
     stretch = widened(stretch, all);

@@ -13,6 +13,9 @@ struct Consensus {
   Index outliers = 0;  // paired transitions that were left out
 };
 
+// The most of the `pairs` that agree on one model.
+Consensus find_consensus(const Streams& streams, const Pairs& pairs);
+
 // `seed` pairs transitions of `block`, most of them rightly. It alternates between fitting a model
 // and finding each transition's lag under that model.
 Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed);

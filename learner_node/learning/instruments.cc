@@ -10,8 +10,6 @@
 namespace skewlab {
 namespace {
 
-const Parts whole_row{Part::operating_point, Part::state, Part::input, Part::next_state};
-
 // Takes a row (1, x, u, x⁺) to its residual.
 Matrix residual_map(const Matrix& coefficients) {
   const Index n = coefficients.cols();
@@ -27,22 +25,6 @@ Matrix recent_residuals(const Streams& streams, const Pairs& pairs, const Matrix
                          whole_row, map);
 }
 
-bool residuals_are_serial(const Streams& streams, const Consensus& consensus) {
-  const Columns next = consensus.fit.layout.next;
-  Moments moments = consensus.fit.moments;
-  moments.add_noise(next, exact_tolerance);
-  const Matrix whitener =
-      solve_upper(moments.R, Matrix::Identity(next.end(), next.end()).rightCols(next.count));
-  const Matrix e = recent_residuals(streams, consensus.pairs, whitener);
-  const Index rows = e.cols() - 1;
-  // Under white residuals its entries are standard normal.
-  const Matrix serial = multiply(e.rightCols(rows), e.leftCols(rows).transpose()) *
-                        (static_cast<double>(moments.rows) / std::sqrt(static_cast<double>(rows)));
-  const auto n = static_cast<double>(next.count);
-  return serial.squaredNorm() > chi_squared(n * n, 2) ||
-         std::abs(serial.trace()) > 2.5 * std::sqrt(n);
-}
-
 // Replaces each column with itself plus `memory` times the next one's replacement.
 Matrix summed_ahead(Matrix series, double memory) {
   for (Index k = series.cols() - 2; k >= 0; --k) {
@@ -51,6 +33,27 @@ Matrix summed_ahead(Matrix series, double memory) {
     }
   }
   return series;
+}
+
+bool residuals_are_serial(const Streams& streams, const Consensus& consensus) {
+  const Columns next = consensus.fit.layout.next;
+  Moments moments = consensus.fit.moments;
+  moments.add_noise(next, exact_tolerance);
+  const Matrix whitener =
+      solve_upper(moments.R, Matrix::Identity(next.end(), next.end()).rightCols(next.count));
+  const Matrix e = recent_residuals(streams, consensus.pairs, whitener);
+  const Index rows = e.cols() - 1;
+  const auto n = static_cast<double>(next.count);
+  // A slow mode under the noise ties each residual a little to very many later ones.
+  return std::ranges::any_of(std::array{0.0, 0.9}, [&](double memory) {
+    // Under white residuals its entries are standard normal.
+    const Matrix serial =
+        multiply(summed_ahead(e.rightCols(rows), memory), e.leftCols(rows).transpose()) *
+        (static_cast<double>(moments.rows) *
+         std::sqrt((1 - memory * memory) / static_cast<double>(rows)));
+    return serial.squaredNorm() > chi_squared(n * n, memory > 0 ? 3.2 : 2.5) ||
+           (memory == 0 && std::abs(serial.trace()) > 2.8 * std::sqrt(n));
+  });
 }
 
 Matrix covariance_of(const Matrix& series) {

@@ -12,29 +12,37 @@ namespace {
 
 using Spectrum = std::vector<Complex>;
 
-// An orthonormal basis, with a row per transition: n columns for the states about their mean, then
-// n for the part of x⁺ that they do not explain.
-Matrix state_basis(const Streams& streams, Stretch block) {
-  const Pairs rows = Streams::unpaired(block);
-  const Parts parts{Part::one, Part::state, Part::next_state};
+// Orthonormal columns with a row per transition: `count` for states about their mean, then as many
+// for the parts of x⁺ that x does not explain.
+Matrix state_basis(const Streams& streams, Stretch block, Index count) {
   const Index n = streams.layout().x.count;
-  Moments moments = streams.moments(rows, parts);
-  // Directions that hold only round-off then come out near zero, and not at unit length.
-  moments.add_noise({1, 2 * n}, 1e-10);
-  const Matrix last_columns = Matrix::Identity(1 + 2 * n, 1 + 2 * n).rightCols(2 * n);
-  return multiply(streams.table(rows, parts), solve_upper(moments.R, last_columns));
+  const Index width = 1 + n + count;
+  const Matrix table =
+      streams.table(Streams::unpaired(block), {Part::one, Part::state, Part::next_state}, width);
+  // With this floor, directions that hold only round-off come out near zero.
+  const Moments moments = floored_moments(table.leftCols(width), block.count, 1e-10);
+  Matrix picked = Matrix::Zero(width, 2 * count);
+  picked.block(1, 0, count, count).setIdentity();
+  picked.bottomRightCorner(count, count).setIdentity();
+  return multiply(table.topLeftCorner(block.count, width), solve_upper(moments.R, picked));
 }
+
+// Shares of an input's variance.
+struct Shares {
+  float innovations = 0;  // of what the states leave
+  float states = 0;
+};
 
 // Correlates a long signal with short kernels, by overlap and save.
 class Correlator {
  public:
-  Correlator(const Streams& streams, Stretch block, Index lags) {
+  Correlator(const Streams& streams, Stretch block, Index lags, Index states) {
     const auto& transitions = streams.transitions();
     const Index origin = transitions[block.first].slot;
     span_ = transitions[block.end() - 1].slot - origin + 1;
     size_ = static_cast<Index>(std::bit_ceil<std::size_t>(span_ + std::min(lags, 6 * span_)));
     fft_.SetFlag(Eigen::FFT<double>::Unscaled);
-    const Matrix basis = state_basis(streams, block) / static_cast<double>(size_);
+    const Matrix basis = state_basis(streams, block, states) / static_cast<double>(size_);
     const Index n = basis.cols() / 2;
     present_ = static_cast<double>(block.count) / static_cast<double>(span_);
     // Two real kernels travel as one complex one: a state's, and an innovation's.
@@ -49,9 +57,8 @@ class Correlator {
 
   [[nodiscard]] Index span() const { return span_; }
 
-  // Adds to each score the share that the innovations explain, of what the states leave of
-  // signal[i … i + span).
-  void add_scores(const std::vector<double>& signal, std::vector<float>& scores) {
+  // Adds to each score the shares that are explained of signal[i … i + span).
+  void add_scores(const std::vector<double>& signal, std::vector<Shares>& scores) {
     const Index step = size_ - span_ + 1;
     Spectrum piece(size_);
     Spectrum correlation(size_);
@@ -88,7 +95,7 @@ class Correlator {
     return spectrum;
   }
 
-  void add_shares(const double* signal, const Spectrum& explained, std::span<float> scores) const {
+  void add_shares(const double* signal, const Spectrum& explained, std::span<Shares> scores) const {
     double sum = 0;
     double squares = 0;
     double round_off = 1e-300;  // of the running sums, so that a flat signal scores nothing
@@ -104,8 +111,10 @@ class Correlator {
         // Lost transitions make the variance a rough figure, so a part of it always counts.
         const double left = std::max(variance - explained[start].real(), explained[start].imag()) +
                             (1.001 - present_) * variance;
-        scores[start] +=
-            variance > round_off ? static_cast<float>(explained[start].imag() / left) : 0.0F;
+        if (variance > round_off) {
+          scores[start].innovations += static_cast<float>(explained[start].imag() / left);
+          scores[start].states += static_cast<float>(explained[start].real() / variance);
+        }
       }
     }
   }
@@ -131,14 +140,14 @@ std::vector<double> input_signal(const Streams& streams, Index channel, Index fi
 
 }  // namespace
 
-std::vector<LagScore> promising_lags(const Streams& streams, Stretch block, LagRange lags,
-                                     Index wanted) {
-  Correlator correlator(streams, block, lags.count());
+LagScreen screen_lags(const Streams& streams, Stretch block, LagRange lags, Index states,
+                      Index wanted_peaks) {
+  Correlator correlator(streams, block, lags.count(), states);
   const Index first_slot = streams.transitions()[block.first].slot + lags.least;
   const Layout& layout = streams.layout();
   // One input is enough to find the lag. More are used while they are cheap.
-  Index channels = std::clamp<Index>(200'000 / (lags.count() * layout.x.count), 1, 3);
-  std::vector<float> scores(lags.count(), 0);
+  Index channels = std::clamp<Index>(200'000 / (lags.count() * states), 1, 3);
+  std::vector<Shares> scores(lags.count());
   for (Index channel = 0; channel < layout.u.count && channels > 0; ++channel) {
     const auto signal =
         input_signal(streams, channel, first_slot, lags.count() + correlator.span() - 1);
@@ -149,21 +158,28 @@ std::vector<LagScore> promising_lags(const Streams& streams, Stretch block, LagR
   }
 
   std::vector<Index> best;
-  const auto better = [&](Index a, Index b) { return scores[a] > scores[b]; };
+  const auto better = [&](Index a, Index b) {
+    return scores[a].innovations > scores[b].innovations;
+  };
   for (Index i = 0; i < lags.count(); ++i) {
     const bool is_peak =
         (i == 0 || better(i, i - 1)) && (i + 1 == lags.count() || !better(i + 1, i));
-    if ((std::ssize(best) < wanted || better(i, best.back())) && is_peak) {
+    if ((std::ssize(best) < wanted_peaks || better(i, best.back())) && is_peak) {
       best.insert(std::upper_bound(best.begin(), best.end(), i, better), i);
-      best.resize(std::min(std::ssize(best), wanted));
+      best.resize(std::min(std::ssize(best), wanted_peaks));
     }
   }
-  std::vector<LagScore> peaks;
-  peaks.reserve(best.size());
+  const auto closest = std::ranges::max_element(scores, {}, &Shares::states);
+  LagScreen screen{{}, {closest - scores.begin() + lags.least, closest->states}};
   for (const Index i : best) {
-    peaks.push_back({i + lags.least, scores[i]});
+    screen.peaks.push_back({i + lags.least, scores[i].innovations});
   }
-  return peaks;
+  const auto is_far_below = [&](Index i) {
+    return i < 0 || i >= lags.count() || 2 * scores[i].innovations < scores[best[0]].innovations;
+  };
+  screen.sharp = best.size() > 1 && is_far_below(best[1]) && is_far_below(best[0] - 1) &&
+                 is_far_below(best[0] + 1);
+  return screen;
 }
 
 }  // namespace skewlab

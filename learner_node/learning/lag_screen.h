@@ -18,9 +18,18 @@ struct LagScore {
   double score = 0;
 };
 
-// The `wanted` lags at which the inputs correlate best with what the states of `block` do not
-// predict about themselves, best first. It takes time O(lags × log(block)), without a model.
-std::vector<LagScore> promising_lags(const Streams& streams, Stretch block, LagRange lags,
-                                     Index wanted);
+struct LagScreen {
+  // Where the inputs correlate best with what the states do not predict about themselves.
+  std::vector<LagScore> peaks;  // best first
+  // Where they correlate best with the states, as they do under strong feedback.
+  LagScore feedback;
+  // Whether the first peak is one lag wide and towers over the rest, as under a random probe.
+  bool sharp = false;
+};
+
+// Scores every lag of `block` without a model, in time O(lags × log(block)) for each of the
+// `states` that it looks at.
+LagScreen screen_lags(const Streams& streams, Stretch block, LagRange lags, Index states,
+                      Index wanted_peaks);
 
 }  // namespace skewlab

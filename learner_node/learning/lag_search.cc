@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "learner_node/learning/lag_screen.h"
 
@@ -9,7 +10,7 @@ namespace skewlab {
 namespace {
 
 // The floating-point operations that one search may spend on fits.
-constexpr double search_budget = 1e7;
+constexpr double search_budget = 6e6;
 
 double cost_of_fit(const Streams& streams, Index rows) {
   const auto columns = static_cast<double>(streams.layout().next.end());
@@ -34,14 +35,18 @@ class LagTrials {
   }
 
   void fit(Index lag) {
-    if (std::ranges::count(found_.candidates, lag, &LagCandidate::lag) > 0) {
+    if (std::ranges::find(tried_, lag) != tried_.end()) {
       return;
     }
+    tried_.push_back(lag);
     const Pairs pairs = streams_.pairs_at(found_.block, lag);
     if (std::ssize(pairs) >= needed_) {
       const Fit fit(streams_, pairs);
       found_.unprobed = found_.unprobed || fit.unprobed();
       found_.candidates.push_back({lag, fit.exact(), evidence(fit)});
+      if (fit.spare_rows() >= 10 && fit.log_probe() < found_.feedback.log_probe) {
+        found_.feedback = {found_.block, lag, fit.log_probe()};
+      }
     }
   }
 
@@ -72,23 +77,98 @@ class LagTrials {
   const Streams& streams_;
   Index needed_;
   LagSearch found_;
+  std::vector<Index> tried_;
 };
+
+// Fits every lag at which the block overlaps the inputs if the budget allows, and otherwise the
+// most promising ones.
+LagSearch search_lags(const Streams& streams, Stretch block, double budget = search_budget) {
+  if (std::min(block.count, std::ssize(streams.inputs())) < fewest_pairs(streams)) {
+    return {};
+  }
+  LagTrials trials(streams, block);
+  const LagRange lags = trials.range();
+  if (lags.count() < 1) {
+    return {};
+  }
+  const auto affordable = static_cast<Index>(budget / cost_of_fit(streams, block.count));
+  const LagScreen screen = screen_lags(streams, block, lags, streams.layout().x.count,
+                                       std::clamp<Index>(affordable / 4, 4, 32));
+  for (const LagScore& peak : screen.peaks) {
+    // A peak far below the first is neither the lag nor a rival to it.
+    if (peak.score < screen.peaks[0].score / 2 && (trials.has_exact() || affordable < 16)) {
+      break;
+    }
+    trials.fit(peak.lag);
+  }
+  // At lag 0 both streams began at once.
+  for (const Index lag : {Index{0}, screen.feedback.lag, screen.feedback.lag + 1,
+                          screen.feedback.lag - streams.recording().loop_delay.most}) {
+    if (!trials.has_exact()) {
+      trials.fit(lag);
+    }
+  }
+  trials.climb();
+  if (!trials.has_exact() && lags.count() <= affordable) {
+    for (Index lag = lags.least; lag <= lags.most; ++lag) {
+      trials.fit(lag);
+    }
+  }
+  return std::move(trials).finish();
+}
 
 // Whether the inputs explain so much that no step can hide in the block.
 bool is_clean(const Streams& streams, const LagSearch& search) {
   const auto directions =
       static_cast<double>(std::min(streams.layout().u.count, streams.layout().x.count));
+  if (!search.found()) {
+    return false;
+  }
+  // Sines fit well over a short overlap at many a wrong lag.
+  const LagCandidate& best = search.candidates[0];
+  return best.exact || (best.evidence.strength() > 3 * directions &&
+                        3 * best.evidence.pairs > 2 * search.block.count);
+}
+
+// Most recordings begin at about the same time and have a random probe. Then a few states and the
+// nearer lags are enough to show one peak, and one fit confirms it.
+std::optional<LagSearch> glance(const Streams& streams, Stretch block) {
+  constexpr Index reach = 10'000;
+  if (std::min(block.count, std::ssize(streams.inputs())) < fewest_pairs(streams)) {
+    return std::nullopt;
+  }
+  LagTrials trials(streams, block);
+  const LagRange lags{std::max(trials.range().least, -reach), std::min(trials.range().most, reach)};
+  if (lags.count() < 3) {
+    return std::nullopt;
+  }
+  const LagScreen screen =
+      screen_lags(streams, block, lags, std::min<Index>(streams.layout().x.count, 6), 2);
+  if (!screen.sharp) {
+    return std::nullopt;
+  }
+  trials.fit(screen.peaks[0].lag);
+  LagSearch search = std::move(trials).finish();
+  search.unrivalled = true;
+  return is_clean(streams, search) && !search.unprobed ? std::optional(std::move(search))
+                                                       : std::nullopt;
+}
+
+bool is_beyond_doubt(const LagSearch& search) {
   return search.found() &&
-         (search.candidates[0].exact || search.candidates[0].evidence.strength() > 3 * directions);
+         (search.candidates[0].exact || search.candidates[0].evidence.significant(12));
 }
 
 void keep_better(LagSearch& best, LagSearch other) {
   const bool unprobed = best.unprobed || other.unprobed;
+  const FeedbackLag feedback =
+      std::ranges::min(best.feedback, other.feedback, {}, &FeedbackLag::log_probe);
   if (best.candidates.empty() ||
       (other.found() && (!best.found() || ranks_higher(other.candidates[0], best.candidates[0])))) {
     best = std::move(other);
   }
   best.unprobed = unprobed;
+  best.feedback = feedback;
 }
 
 void search_parts(const Streams& streams, LagSearch& best) {
@@ -100,12 +180,12 @@ void search_parts(const Streams& streams, LagSearch& best) {
       return;
     }
     // Under noise, short parts say less than the whole does in spite of a step.
-    if (parts > 2 && best.found() && best.block.count == block.count &&
-        best.candidates[0].evidence.significant(12)) {
+    if (parts > 2 && best.block.count == block.count && is_beyond_doubt(best)) {
       return;
     }
     for (Index part = 0; part < parts && !is_clean(streams, best); ++part) {
-      keep_better(best, search_lags(streams, {block.first + part * size, size}));
+      keep_better(best, search_lags(streams, {block.first + part * size, size},
+                                    search_budget / static_cast<double>(parts * parts)));
     }
   }
 }
@@ -119,10 +199,14 @@ bool ranks_higher(const LagCandidate& a, const LagCandidate& b) {
   return a.evidence.strength() > b.evidence.strength();
 }
 
-bool LagSearch::found() const {
+double LagSearch::chance() const {
   // Unrelated data pass about once in a million searches.
-  const double z = std::sqrt(22 + 2 * std::log(static_cast<double>(std::max<Index>(lags, 1))));
-  return !candidates.empty() && (candidates[0].exact || candidates[0].evidence.significant(z));
+  return std::sqrt(22 + 2 * std::log(static_cast<double>(std::max<Index>(lags, 1))));
+}
+
+bool LagSearch::found() const {
+  return !candidates.empty() &&
+         (candidates[0].exact || candidates[0].evidence.significant(chance()));
 }
 
 Index fewest_pairs(const Streams& streams) {
@@ -132,51 +216,32 @@ Index fewest_pairs(const Streams& streams) {
   return std::max(layout.next.first + 2, commands * streams.hold());
 }
 
-LagSearch search_lags(const Streams& streams, Stretch block) {
-  if (block.count < fewest_pairs(streams) || std::ssize(streams.inputs()) < fewest_pairs(streams)) {
-    return {.block = block, .candidates = {}};
-  }
-  LagTrials trials(streams, block);
-  const LagRange lags = trials.range();
-  const auto affordable = static_cast<Index>(search_budget / cost_of_fit(streams, block.count));
-  const auto peaks = promising_lags(streams, block, lags, std::clamp<Index>(affordable / 4, 4, 32));
-  for (const LagScore& peak : peaks) {
-    // A peak far below the first is neither the lag nor a rival to it.
-    if (peak.score < peaks[0].score / 2 && (trials.has_exact() || affordable < 16)) {
-      break;
-    }
-    trials.fit(peak.lag);
-  }
-  if (!trials.has_exact()) {
-    trials.fit(0);  // both streams began at once
-    trials.climb();
-  }
-  if (!trials.has_exact() && lags.count() <= affordable) {
-    for (Index lag = lags.least; lag <= lags.most; ++lag) {
-      trials.fit(lag);
-    }
-  }
-  return std::move(trials).finish();
-}
-
 LagSearch find_seed(const Streams& streams) {
   const Index all = streams.all().count;
+  const Index first_size =
+      std::max({Index{256}, 4 * streams.layout().next.end(), 8 * fewest_pairs(streams)});
+  const auto is_most = [&](Index size) { return 3 * size >= 2 * all; };
+  // A small search is so quick that a glance would save nothing.
+  if (cost_of_fit(streams, all) > search_budget / 20) {
+    if (auto search =
+            glance(streams, is_most(first_size) ? streams.all()
+                                                : Stretch{(all - first_size) / 2, first_size})) {
+      return std::move(*search);
+    }
+  }
   LagSearch best;
-  for (Index size =
-           std::max({Index{256}, 4 * streams.layout().next.end(), 8 * fewest_pairs(streams)});
-       ; size *= 8) {
-    if (3 * size >= 2 * all) {
+  for (Index size = first_size;; size *= 8) {
+    if (is_most(size)) {
       keep_better(best, search_lags(streams, streams.all()));
       break;
     }
     for (const Index first : {(all - size) / 2, Index{0}, all - size}) {
       keep_better(best, search_lags(streams, {first, size}));
-      if (is_clean(streams, best) ||
-          (best.found() && best.candidates[0].evidence.significant(12))) {
+      if (is_beyond_doubt(best)) {
         break;
       }
     }
-    if (is_clean(streams, best) || (best.found() && best.candidates[0].evidence.significant(12))) {
+    if (is_beyond_doubt(best)) {
       break;
     }
   }

@@ -1,6 +1,7 @@
 // Finds the lag of one block of transitions, with no model to start from.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "learner_node/learning/fit.h"
@@ -15,22 +16,29 @@ struct LagCandidate {
 
 bool ranks_higher(const LagCandidate& a, const LagCandidate& b);
 
+// The lag at which the states explain the inputs best.
+struct FeedbackLag {
+  Stretch block;
+  Index lag = 0;
+  double log_probe = std::numeric_limits<double>::infinity();  // as in Fit
+};
+
 struct LagSearch {
   Stretch block;
   std::vector<LagCandidate> candidates;  // exact fits first, then by strength
   Index lags = 0;                        // how many were in the running
   bool unprobed = false;                 // at some lag an input is a function of the state
 
-  // Whether the best candidate is more than the luckiest of so many lags would show.
+  FeedbackLag feedback;
+  bool unrivalled = false;  // the inputs resemble themselves at no other lag
+
+  // In standard deviations, what the luckiest of so many lags stays below.
+  [[nodiscard]] double chance() const;
   [[nodiscard]] bool found() const;
 };
 
 // The fewest pairs that can tell one lag from another.
 Index fewest_pairs(const Streams& streams);
-
-// Fits every lag at which the block overlaps the inputs if that is quick, and otherwise the most
-// promising ones.
-LagSearch search_lags(const Streams& streams, Stretch block);
 
 // Searches blocks of growing length until one shows a lag, then the parts of that block, in case
 // a step of the clock has split it. Returns the most telling search.

@@ -18,6 +18,7 @@ class LagCosts {
         cap_(residuals.limit() - mean_),
         wrong_(std::min(cap_, residuals.separation())),
         price_(std::max(0.8 * cap_, 8 + 2 * std::log(static_cast<double>(stretch.count)))),
+        near_(2 * streams.hold()),
         needs_(residuals.needs(stretch)) {
     // A short stretch is only a step towards the whole, and need not look far.
     const Index slots = std::ssize(streams.inputs());
@@ -34,7 +35,7 @@ class LagCosts {
 
   // The price of a change of lag. There are more far lags than near ones for noise to pick from.
   [[nodiscard]] double price(Index from, Index to) const {
-    return price_ + (std::abs(to - from) > 2 ? 14 : 0);
+    return price_ + (std::abs(to - from) > near_ ? 14 + 2 * cap_ : 0);
   }
 
   [[nodiscard]] double operator()(Index k, Index lag) const {
@@ -71,6 +72,7 @@ class LagCosts {
   double cap_;
   double wrong_;
   double price_;  // grows with the number of places at which noise could suggest a change
+  Index near_;
   Matrix needs_;
   Index first_slot_ = 0;
   Matrix supplies_;

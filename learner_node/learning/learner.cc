@@ -47,9 +47,10 @@ Findings examine(const Recording& recording, const LearningSetup& setup,
   }
   auto& pairing = std::get<Pairing>(outcome);
   const Pairs& pairs = pairing.consensus.pairs;
-  Findings findings{estimate_plant(pairing),
-                    estimate_clocks(pairing.streams, pairs, setup.sample_period_s, first_new_state),
-                    static_cast<int>(pairs.size())};
+  Findings findings{
+      estimate_plant(pairing),
+      estimate_clocks(*pairing.streams, pairs, setup.sample_period_s, first_new_state),
+      static_cast<int>(pairs.size())};
   Alignment& alignment = *findings.alignment;
   alignment.outliers = static_cast<int>(pairing.consensus.outliers);
   alignment.offset_error_s =

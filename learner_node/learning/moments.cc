@@ -11,18 +11,13 @@ namespace {
 // A column of zeros still needs a floor, and its square must not underflow.
 constexpr double least_noise = 1e-140;
 
-void put_noise_below(Matrix& table, Columns columns, double size) {
-  const Index top = table.rows() - columns.count;
-  for (Index j = 0; j < columns.count; ++j) {
-    auto column = table.col(columns.first + j);
-    column(top + j) = std::max(size * column.norm(), least_noise);
-  }
-}
-
 }  // namespace
 
-Moments floored_moments(Matrix table, Index rows) {
-  put_noise_below(table, {0, table.cols()}, round_off_floor);
+Moments floored_moments(Matrix table, Index rows, double floor) {
+  const Index top = table.rows() - table.cols();
+  for (Index j = 0; j < table.cols(); ++j) {
+    table(top + j, j) = std::max(floor * table.col(j).norm(), least_noise);
+  }
   return {triangular_factor(std::move(table)), rows};
 }
 
@@ -38,11 +33,15 @@ void Moments::add(const Moments& other) {
   }
 }
 
-void Moments::add_noise(Columns columns, double size) {
-  Matrix table = Matrix::Zero(R.rows() + columns.count, R.cols());
-  table.topRows(R.rows()) = R;
-  put_noise_below(table, columns, size);
-  R = triangular_factor(std::move(table));
+void Moments::add_noise(Columns columns, double share) {
+  // The rows above the first of these columns do not change.
+  const Index size = R.cols() - columns.first;
+  Matrix table = Matrix::Zero(size + columns.count, size);
+  table.topRows(size) = R.bottomRightCorner(size, size);
+  for (Index j = 0; j < columns.count; ++j) {
+    table(size + j, j) = std::max(share * R.col(columns.first + j).norm(), least_noise);
+  }
+  R.bottomRightCorner(size, size) = triangular_factor(std::move(table));
 }
 
 Moments Moments::select(std::initializer_list<Columns> groups) const {

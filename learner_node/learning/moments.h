@@ -26,8 +26,8 @@ struct Moments {
 
   // Adds the rows of another table with the same columns.
   void add(const Moments& other);
-  // Gives each of the columns independent noise, of `size` relative to its length.
-  void add_noise(Columns columns, double size);
+  // Gives each of the columns independent noise, of this `share` of its length.
+  void add_noise(Columns columns, double share);
 
   // The moments of some of the columns, in a new order.
   [[nodiscard]] Moments select(std::initializer_list<Columns> groups) const;
@@ -49,6 +49,6 @@ struct Moments {
 
 // The moments of `rows` rows, held in `table` but for its last table.cols() rows, which are zero
 // and make room for the floor.
-Moments floored_moments(Matrix table, Index rows);
+Moments floored_moments(Matrix table, Index rows, double floor = round_off_floor);
 
 }  // namespace skewlab

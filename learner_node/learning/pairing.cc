@@ -26,12 +26,6 @@ Refusal unprobed() {
 }
 
 Refusal without_lag(const Streams& streams, const LagSearch& seed) {
-  if (seed.candidates.empty()) {
-    return too_few(streams, fewest_pairs(streams));
-  }
-  if (seed.unprobed) {
-    return unprobed();
-  }
   if (seed.candidates[0].evidence.rows <= 0) {
     Refusal refusal = too_few(streams, streams.layout().next.end() + 2);
     refusal.reason += " when no model fits exactly";
@@ -76,49 +70,122 @@ LagCandidate best_cause(const Streams& streams, const Pairs& pairs, const Echo& 
   return best;
 }
 
-Outcome pair_streams(Streams streams, std::span<const Matrix> gains) {
-  const LagSearch seed = find_seed(streams);
-  if (!seed.found()) {
-    return without_lag(streams, seed);
-  }
-  Index lag = seed.candidates[0].lag;
-  Consensus consensus = grow_pairing(streams, seed.block, streams.pairs_at(seed.block, lag));
-  for (int tries = 0;; ++tries) {
+// Moves a pairing that is an echo back to its cause, and returns by how much. Nothing if no cause
+// shows.
+std::optional<Index> escape_echoes(const Streams& streams, Consensus& consensus,
+                                   std::span<const Matrix> gains) {
+  Index shift = 0;
+  for (int tries = 0; tries < 3; ++tries) {
     const auto echo = find_echo(streams, consensus.pairs, consensus.fit.exact(), gains);
     if (!echo) {
-      break;
+      return shift;
     }
     const LagCandidate cause = best_cause(streams, consensus.pairs, *echo);
     if (echo->against.significant(4.5) && !cause.exact &&
         echo->against.information > 3 * cause.evidence.information) {
+      return shift;
+    }
+    if (!cause.exact && !(cause.evidence.significant(5) &&
+                          cause.evidence.information > 1.5 * echo->against.information)) {
       break;
     }
-    const bool clear = cause.evidence.significant(5) &&
-                       cause.evidence.information > 1.5 * echo->against.information;
-    if (tries == 2 || !(cause.exact || clear)) {
-      return seed.unprobed
-                 ? unprobed()
-                 : Refusal{Status::not_exciting,
-                           "the inputs fit best as the controller's answer to the states, and not "
-                           "as their cause: the probe is too weak for the noise"};
-    }
-    lag += cause.lag;
+    shift += cause.lag;
     consensus = grow_pairing(streams, streams.all(), streams.shifted(consensus.pairs, cause.lag));
   }
-  if (consensus.fit.unprobed()) {
+  return std::nullopt;
+}
+
+// Whether some block has inputs that are exactly the controller's answers, and the pairing does not
+// rest on a probe elsewhere. Noise then makes other lags look like causes.
+bool lacks_probe(const Streams& streams, const Consensus& consensus, const FeedbackLag& feedback,
+                 std::span<const Matrix> gains) {
+  const Pairs answers = streams.pairs_at(feedback.block, feedback.lag);
+  if (consensus.fit.exact() || answers.empty() || !Fit(streams, answers).unprobed()) {
+    return false;
+  }
+  const Index lag = feedback.lag - streams.recording().loop_delay.most;
+  const auto agreeing = std::ranges::count_if(
+      consensus.pairs, [&](Pair pair) { return streams.lag_of(pair) == lag; });
+  // A state that stores the input fixes it just as exactly.
+  return 2 * agreeing < std::ssize(consensus.pairs) &&
+         find_echo(streams, streams.shifted(answers, 1), true, gains).has_value();
+}
+
+// Grows a pairing from one lag of a block and puts it through every check. `z` is how far beyond
+// chance it must come.
+Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed, Stretch block,
+                  Index lag, double z, std::span<const Matrix> gains) {
+  const Streams& streams = *shared;
+  Pairs pairs = streams.pairs_at(block, lag);
+  if (std::ssize(pairs) < fewest_pairs(streams)) {
+    return without_lag(streams, seed);
+  }
+  Consensus consensus = grow_pairing(streams, block, std::move(pairs));
+  if (!consensus.fit.exact() && !evidence(consensus.fit).significant(z)) {
+    return without_lag(streams, seed);
+  }
+  const std::optional<Index> shift = escape_echoes(streams, consensus, gains);
+  if (!shift || contradicts(streams, consensus, seed.feedback)) {
+    return Refusal{Status::not_exciting,
+                   "the inputs fit best as the controller's answer to the states, and not as their "
+                   "cause: the probe is too weak for the noise"};
+  }
+  if (consensus.fit.unprobed() ||
+      (seed.unprobed && lacks_probe(streams, consensus, seed.feedback, gains))) {
     return unprobed();
   }
-  const Rivals rivals = find_rivals(streams, consensus, runners_up(seed, lag), gains);
-  if (rivals.disagree()) {
-    return seed.unprobed
-               ? unprobed()
-               : Refusal{Status::ambiguous,
-                         fmt::format("offsets {} sample{} apart fit about equally well and give "
-                                     "different models: the inputs are too smooth or periodic, or "
-                                     "the noise too strong; add noise to the probe",
-                                     rivals.farthest, rivals.farthest == 1 ? "" : "s")};
+  if (!is_orderly(streams, consensus)) {
+    return Refusal{Status::ambiguous,
+                   "no steady offset lets one linear model explain most of the samples: the inputs "
+                   "may be unrelated to the states, or too many commands were lost or late"};
   }
-  return Pairing{std::move(streams), std::move(consensus), rivals};
+  const Character character = character_of(streams, consensus);
+  if (!beats_chance(streams, consensus, character, *shift == 0 ? z : 5)) {
+    return without_lag(streams, seed);
+  }
+  const Rivals rivals =
+      seed.unrivalled && *shift == 0
+          ? Rivals()
+          : find_rivals(streams, consensus, character, runners_up(seed, lag + *shift), gains);
+  if (rivals.disagree()) {
+    return Refusal{Status::ambiguous,
+                   fmt::format("offsets {} sample{} apart fit about equally well and give "
+                               "different models: the inputs are too smooth or periodic, or the "
+                               "noise too strong; add noise to the probe",
+                               rivals.farthest, rivals.farthest == 1 ? "" : "s")};
+  }
+  return Pairing{shared, std::move(consensus), character, rivals};
+}
+
+bool far_ahead_of(const Pairing& pairing, const LagCandidate& candidate) {
+  const Fit& fit = pairing.consensus.fit;
+  return fit.exact() || (pairing.character.signal_to_noise > plain_signal_to_noise &&
+                         evidence(fit).information > candidate.evidence.information + 2);
+}
+
+Outcome pair_streams(const std::shared_ptr<Streams>& streams, std::span<const Matrix> gains) {
+  const LagSearch seed = find_seed(*streams);
+  if (seed.candidates.empty()) {
+    return too_few(*streams, fewest_pairs(*streams));
+  }
+  // Outliers can hide a lag from the search. One that shows only without them must be far clearer.
+  const double without_search = 2 * seed.chance();
+  const Index lag = seed.candidates[0].lag;
+  Outcome outcome = pair_from(streams, seed, seed.block, lag,
+                              seed.found() ? seed.chance() : without_search, gains);
+  const FeedbackLag& feedback = seed.feedback;
+  const Index answered = feedback.lag - streams->recording().loop_delay.most;
+  const auto* refusal = std::get_if<Refusal>(&outcome);
+  // Under strong feedback one lost command outweighs the probe, but the feedback marks the lag.
+  if (refusal != nullptr && !seed.candidates[0].exact && feedback.block.count > 0 &&
+      answered != lag) {
+    Outcome other = pair_from(streams, seed, feedback.block, answered, without_search, gains);
+    if (const auto* pairing = std::get_if<Pairing>(&other);
+        pairing != nullptr && far_ahead_of(*pairing, seed.candidates[0])) {
+      return other;
+    }
+  }
+  return refusal != nullptr && seed.unprobed ? unprobed() : std::move(outcome);
 }
 
 // How much a pairing explains in all.
@@ -131,10 +198,11 @@ double worth(const Outcome& outcome) {
   return static_cast<double>(fit.moments.rows) * (fit.exact() ? 1e6 : evidence(fit).information);
 }
 
-bool leaves_little(const Outcome& outcome) {
+// Whether the pairing kept nearly every transition that has an input.
+bool leaves_little(const Outcome& outcome, Index pairs_per_outlier) {
   const auto* pairing = std::get_if<Pairing>(&outcome);
-  return pairing != nullptr && pairing->consensus.fit.exact() &&
-         4 * pairing->consensus.outliers < std::ssize(pairing->consensus.pairs);
+  return pairing != nullptr && pairing->character.signal_to_noise > plain_signal_to_noise &&
+         pairs_per_outlier * pairing->consensus.outliers < std::ssize(pairing->consensus.pairs);
 }
 
 }  // namespace
@@ -148,20 +216,20 @@ std::variant<Pairing, Refusal> pair_by_values(const Recording& recording,
                              ? likely_spacing(recording.states, period_s)
                              : Spacing::order;
   const Spacing inputs = likely_spacing(recording.inputs, setup.hold * period_s);
-  Outcome best = pair_streams(Streams(recording, setup, states, inputs), gains);
-  if (leaves_little(best)) {
+  const auto by_stamps = std::make_shared<Streams>(recording, setup, states, inputs);
+  Outcome best = pair_streams(by_stamps, gains);
+  if (leaves_little(best, 4)) {
     return best;
   }
   // Steps and heavy jitter put gaps into the stamps that the streams do not have.
-  Streams by_order(recording, setup, Spacing::order, Spacing::order);
-  const auto* first = std::get_if<Pairing>(&best);
-  if (!by_order.same_grids(first != nullptr ? first->streams
-                                            : Streams(recording, setup, states, inputs))) {
-    if (Outcome other = pair_streams(std::move(by_order), gains); worth(other) > worth(best)) {
-      return other;
-    }
+  const auto by_order = std::make_shared<Streams>(recording, setup, Spacing::order, Spacing::order);
+  if (by_order->same_grids(*by_stamps)) {
+    return best;
   }
-  return best;
+  // The order of a log's rows hides its losses, so it is believed only where it fits very well.
+  Outcome other = pair_streams(by_order, gains);
+  const bool credible = !recording.states.sequence.empty() || leaves_little(other, 12);
+  return credible && worth(other) > worth(best) ? std::move(other) : std::move(best);
 }
 
 }  // namespace skewlab

@@ -2,6 +2,7 @@
 // state is a linear function of the state and the input.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <variant>
 
@@ -12,8 +13,9 @@
 namespace skewlab {
 
 struct Pairing {
-  Streams streams;
+  std::shared_ptr<Streams> streams;
   Consensus consensus;
+  Character character;
   Rivals rivals;
 };
 

@@ -19,21 +19,23 @@ constexpr double plausible_z = 4.75;
 constexpr double least_excitation = 1e-12;
 
 Regression regress(const Pairing& pairing) {
-  auto unbiased = regress_on_instruments(pairing.streams, pairing.consensus);
+  auto unbiased = regress_on_instruments(*pairing.streams, pairing.consensus);
   return unbiased ? std::move(*unbiased) : regress_plainly(pairing.consensus.fit);
 }
 
 // Whether the constant of the regression is more than its own error.
 bool has_constant(const Regression& regression, const Fit& fit) {
   const Layout& layout = fit.layout;
-  if (fit.exact()) {
-    const Index size = layout.next.first - 1;
-    return !fit.moments.select({layout.x, layout.u, layout.next})
-                .explained({size, layout.next.count}, exact_tolerance);
-  }
   const Index size = layout.next.first;
   const double error =
       solve_upper(regression.information, Matrix::Identity(size, size)).row(0).norm();
+  if (fit.exact()) {
+    // Without the constant, a state's residual would grow by its coefficient over this error.
+    const Vector lengths = fit.moments.R.rightCols(layout.next.count).colwise().norm();
+    return (regression.coefficients.row(0).transpose().array().abs() >
+            exact_tolerance * error * lengths.array())
+        .any();
+  }
   const auto whitened =
       solve_linear(regression.noise, regression.coefficients.row(0).transpose() / error);
   const auto n = static_cast<double>(layout.x.count);
@@ -72,15 +74,47 @@ double share_explained(const Fit& fit) {
   return sum / static_cast<double>(layout.x.count);
 }
 
+// The first state that is as good as unpredictable; -1 if there is none. It may be the noise of a
+// sensor, beneath which any mode could hide.
+Index first_buried_state(const Fit& fit) {
+  const Layout& layout = fit.layout;
+  const double chance = chi_squared(static_cast<double>(layout.next.first - layout.x.first), 2.5);
+  for (Index i = 0; i < layout.x.count && !fit.exact(); ++i) {
+    const Index column = layout.next.first + i;
+    const double left = fit.moments.share_left(column, layout.next.first) /
+                        fit.moments.share_left(column, layout.x.first);
+    if (-2 * std::log(left) * static_cast<double>(fit.moments.rows) < chance) {
+      return i;
+    }
+  }
+  return -1;
+}
+
+// The same for a combination of states. Under a strong probe that is a fast mode, but under a weak
+// one it may be a slow mode that the probe has not lifted out of the noise.
+bool has_buried_mode(const Pairing& pairing) {
+  if (pairing.character.signal_to_noise > plain_signal_to_noise) {
+    return false;
+  }
+  const Fit& fit = pairing.consensus.fit;
+  const Index n = fit.layout.x.count;
+  const Index m = fit.layout.u.count;
+  const Matrix predicted =
+      multiply(fit.moments.R.block(fit.layout.x.first, fit.layout.next.first, n + m, n),
+               solve_upper(fit.moments.R.bottomRightCorner(n, n), Matrix::Identity(n, n)));
+  const double weakest = singular_value_decomposition(predicted).values(n - 1);
+  return weakest * weakest * fit.spare_rows() < chi_squared(static_cast<double>(m + 1), 2.5);
+}
+
 }  // namespace
 
 std::variant<PlantEstimate, Refusal> estimate_plant(Pairing& pairing) {
   Fit& fit = pairing.consensus.fit;
   Regression regression = regress(pairing);
   if (fit.layout.c.count > 0 && !has_constant(regression, fit)) {
-    pairing.streams.drop_operating_point();
+    pairing.streams->drop_operating_point();
     fit.moments = fit.moments.select({fit.layout.x, fit.layout.u, fit.layout.next});
-    fit.layout = pairing.streams.layout();
+    fit.layout = pairing.streams->layout();
     regression = regress(pairing);
   }
   const Layout& layout = fit.layout;
@@ -92,6 +126,11 @@ std::variant<PlantEstimate, Refusal> estimate_plant(Pairing& pairing) {
   }
   const Index size = layout.x.count + layout.u.count;
   PlantEstimate estimate;
+  if (const Index state = first_buried_state(fit); state >= 0) {
+    estimate.blind_spot = fmt::format("state {}", state + 1);
+  } else if (has_buried_mode(pairing)) {
+    estimate.blind_spot = "some combination of the states";
+  }
   estimate.sampled = {
       regression.coefficients.middleRows(layout.x.first, layout.x.count).transpose(),
       regression.coefficients.bottomRows(layout.u.count).transpose()};

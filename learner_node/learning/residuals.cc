@@ -89,10 +89,8 @@ Vector Residuals::surprises(const Pairs& pairs, const Pairs& fitted) const {
   auto member = fitted.begin();
   for (Index first = 0; first < count; first += chunk) {
     const Index size = std::min(chunk, count - first);
-    const Matrix rows = multiply(
-        streams_.table(std::span(pairs).subspan(first, size),
-                       {Part::operating_point, Part::state, Part::input, Part::next_state}),
-        inverse_);
+    const Matrix rows =
+        multiply(streams_.table(std::span(pairs).subspan(first, size), whole_row), inverse_);
     const Vector leverages = squared_rows(rows, {0, unknowns});
     totals.segment(first, size) = squared_rows(rows, {unknowns, n});
     misfits.segment(first, size) =

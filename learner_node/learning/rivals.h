@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "learner_node/learning/growth.h"
+#include "learner_node/learning/scrutiny.h"
 
 namespace skewlab {
 
@@ -18,7 +18,7 @@ struct Rivals {
 };
 
 // Tries the `shifts` and those around zero. `gains` serve to tell echoes, which are not rivals.
-Rivals find_rivals(const Streams& streams, const Consensus& consensus,
+Rivals find_rivals(const Streams& streams, const Consensus& consensus, const Character& character,
                    std::span<const Index> shifts, std::span<const Matrix> gains);
 
 }  // namespace skewlab

@@ -175,7 +175,9 @@ Matrix Streams::table(std::span<const Pair> pairs, Parts parts, Index spare_rows
     } else if (part == Part::next_state) {
       copy(recording_->states, [&](Pair pair) { return transitions_[pair.transition].to; });
     } else {
-      copy(recording_->states, [&](Pair pair) { return transitions_[pair.transition].from; });
+      const int back = part == Part::earlier_state ? 1 : 0;
+      copy(recording_->states,
+           [&](Pair pair) { return transitions_[pair.transition - back].from; });
     }
     column += width(part);
   }

@@ -48,8 +48,10 @@ enum class Part {
   state,
   input,
   next_state,
+  earlier_state,  // only for pairs whose transition directly follows another
 };
 using Parts = std::initializer_list<Part>;
+inline const Parts whole_row{Part::operating_point, Part::state, Part::input, Part::next_state};
 
 // The columns of the regression x⁺ = c + Ax + Bu.
 struct Layout {
