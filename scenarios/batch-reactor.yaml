@@ -1,7 +1,7 @@
 # The unstable batch reactor of Walsh and Ye, "Scheduling of networked control systems" (2001).
 description: Continuous LQR for an unstable batch reactor, from a rough stabilising gain
 duration: 12s
-speed: 0.5
+speed: 0.4
 plant:
   time: continuous
   A:

@@ -2,8 +2,8 @@
 # States: the cart's position and velocity, the pendulum's angle and its rate. Input: a force.
 # With --set learner.time=discrete it learns the LQR gain of the sampled plant instead.
 description: Continuous LQR for an inverted pendulum on a cart, from a gentle stabilising gain
-duration: 6s
-speed: 0.2
+duration: 3s
+speed: 0.1
 plant:
   time: continuous
   A:
@@ -20,4 +20,4 @@ controller:
   hold: 4
   probe: {gaussian: 1}
 learner:
-  window: 800
+  window: 400

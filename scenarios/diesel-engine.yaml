@@ -1,8 +1,8 @@
 # A turbocharged diesel engine, from Jiang and Jiang, Automatica 48(10), 2012, with the weights of
 # example 2.2 in their book "Robust Adaptive Dynamic Programming". It is stable without feedback.
 description: Continuous LQR for a diesel engine of six states, from no feedback at all
-duration: 6s
-speed: 0.2
+duration: 3s
+speed: 0.1
 plant:
   time: continuous
   A:
@@ -25,4 +25,4 @@ controller:
   hold: 4
   probe: {gaussian: 10}
 learner:
-  window: 800
+  window: 400

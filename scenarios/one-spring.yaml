@@ -4,8 +4,8 @@
 # States: two positions, then two velocities. Input: the force on the first mass.
 # It probes for 1 s, learns, and applies the gain. Without the probe, `naive` then stops learning.
 description: Robust LQR for two masses and an uncertain spring, learned from 1 s of data
-duration: 8s
-speed: 0.2
+duration: 6s
+speed: 0.1
 plant:
   time: continuous
   A:

@@ -4,8 +4,8 @@
 # States: three positions, then three velocities. Inputs: the forces on the first two masses.
 # It probes for 1 s, learns, and applies the gain. Without the probe, `naive` then stops learning.
 description: Robust LQR for three masses and two uncertain springs, learned from 1 s of data
-duration: 8s
-speed: 0.2
+duration: 6s
+speed: 0.1
 plant:
   time: continuous
   A:

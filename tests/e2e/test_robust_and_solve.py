@@ -210,7 +210,7 @@ def test_solve_sets_the_nominal_solution_beside_the_robust_one(skewlab, scenario
 
 def test_a_live_run_learns_and_applies_the_robust_gain(skewlab):
     """A busy machine can make a command late. `aligned` leaves such transitions out."""
-    run = skewlab.json("run", "one-spring", *sets("duration=1.5s"))
+    run = skewlab.json("run", "one-spring", *sets("duration=1.2s"))
     example = PAPERS["one_spring"]
     aligned = run["windows"][0]["results"]["aligned"]
     assert_close(aligned["K"], example["robust_K"], 1e-4)
