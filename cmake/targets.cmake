@@ -11,10 +11,13 @@ function(skewlab_library name)
   target_link_libraries(skewlab_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+add_custom_target(programs)
+
 # skewlab_program(NAME libraries...): an installed program, from the current folder's main.cc.
 function(skewlab_program name)
   add_executable(${name} main.cc)
   target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(programs ${name})
   install(TARGETS ${name})
 endfunction()
 

@@ -94,7 +94,7 @@ def test_nodes_join_the_next_run_when_theirs_is_gone(start):
     assert "starting afresh" in plant.log
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_200_starts_and_stops_leave_nothing_behind(skewlab, start):
     moments = random.Random(1)
     for count in range(200):

@@ -9,6 +9,8 @@ import struct
 import pytest
 from conftest import free_port
 
+pytestmark = pytest.mark.threaded
+
 
 def ask(skewlab, path, body=None, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", skewlab.port, timeout=60)

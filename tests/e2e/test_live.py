@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from conftest import children_of, is_gone, wait_for
 
+pytestmark = pytest.mark.threaded
+
 F16_K = [[-0.0643, -0.0699, 0.0667]]
 FOLDER = {"scenario.yaml", "states.csv", "inputs.csv", "truth.csv", "events.jsonl", "summary.json"}
 

@@ -148,7 +148,7 @@ def test_a_full_disk_is_a_clear_error(skewlab, command):
     assert "cannot write r/" in done.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_memory_is_flat_over_ten_million_samples(skewlab):
     def peak_kib(samples):
         settings = [f"duration={samples // 10}s", "learner.window=2000", "learner.methods=naive"]

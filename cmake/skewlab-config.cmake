@@ -1,0 +1,7 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost CONFIG)
+find_dependency(Eigen3 3.4 CONFIG)
+find_dependency(fmt)
+find_dependency(PkgConfig)
+pkg_check_modules(lapack REQUIRED IMPORTED_TARGET openblas)
+include(${CMAKE_CURRENT_LIST_DIR}/skewlab-targets.cmake)

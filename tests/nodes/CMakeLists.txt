@@ -1,0 +1,1 @@
+skewlab_test(nodes skewlab::simulation skewlab::controller skewlab::live_monitor)

@@ -1,0 +1,1 @@
+skewlab_test(runtime skewlab::sim skewlab::live)
