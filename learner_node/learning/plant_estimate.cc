@@ -16,7 +16,7 @@ namespace {
 // than once in a million.
 constexpr double plausible_z = 4.75;
 // A state that the others explain but for this share is lost in round-off.
-constexpr double least_excitation = 1e-12;
+constexpr double least_independence = 1e-12;
 
 Regression regress(const Pairing& pairing) {
   auto unbiased = regress_on_instruments(*pairing.streams, pairing.consensus);
@@ -118,7 +118,7 @@ std::variant<PlantEstimate, Refusal> estimate_plant(Pairing& pairing) {
     regression = regress(pairing);
   }
   const Layout& layout = fit.layout;
-  if (const Index state = fit.moments.first_dependent(layout.x, least_excitation); state >= 0) {
+  if (const Index state = fit.moments.first_dependent(layout.x, least_independence); state >= 0) {
     return Refusal{Status::not_exciting,
                    fmt::format("the data are not exciting enough: state {} is constant or follows "
                                "from the others, so some mode of the plant never moves",
