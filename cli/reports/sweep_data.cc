@@ -90,10 +90,15 @@ struct SweepSums {
 class SweepReader {
  public:
   explicit SweepReader(CsvReader& reader) : reader_(reader) {
-    const std::size_t keys = column("seed");
-    for (std::size_t i = 0; i < keys; ++i) {
-      // pandas puts the rows' numbers first, with no name.
-      if (!reader.columns()[i].name.empty()) {
+    const std::size_t seed = column("seed");
+    if (std::min({status_, accepted_, stable_, unstable_, optimal_, gain_error_}) < seed) {
+      throw InputError(fmt::format("{}: only the varied keys may stand before the column seed",
+                                   reader.origin()));
+    }
+    for (std::size_t i = 0; i < reader.columns().size(); ++i) {
+      // pandas puts the rows' numbers first, with no name. Only a key has a dot in its name.
+      const std::string& name = reader.columns()[i].name;
+      if (i < seed ? !name.empty() : name.find('.') != std::string::npos) {
         dimensions_.emplace_back(reader, i);
       }
     }

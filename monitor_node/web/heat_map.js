@@ -23,6 +23,14 @@ function heatScale(low, high) {
   return element("li", low, canvas, high);
 }
 
+// The pixels that each of `count` cells covers along an axis, on a grid of two pixels. Cells that
+// are too thin to have any are left out.
+function visibleBands(count, toPixels) {
+  const edge = (index) => 2 * Math.round(toPixels(index - 0.5) / 2);
+  const band = (_, index) => ({ index, from: edge(index), size: edge(index + 1) - edge(index) });
+  return Array.from({ length: count }, band).filter(({ size }) => size !== 0);
+}
+
 class HeatMap extends Chart {
   // `across` and `up` are {title, labels}. `scale` is {share, format, low, high}: a value's place
   // among the colours, its text, and the labels of the two ends.
@@ -35,25 +43,28 @@ class HeatMap extends Chart {
     this.parts.plot.parentElement.classList.add("tall");
   }
 
-  // `cells` is a list of {across, up, value}, by index along each axis.
-  show(cells) {
+  // `valueAt` takes an index along each axis, and gives null for a blank cell.
+  show(valueAt) {
+    const { across, up, scale } = this;
     const ends = ({ labels }) => [-0.5, labels.length - 0.5];
     const underlay = (context, _area, graph) => {
-      for (const { across, up, value } of cells) {
-        const [left, top] = graph.toDomCoords(across - 0.5, up + 0.5).map(Math.round);
-        const [right, bottom] = graph.toDomCoords(across + 0.5, up - 0.5).map(Math.round);
-        context.fillStyle = heatColour(this.scale.share(value));
-        context.fillRect(left, top, right - left, bottom - top);
+      const rows = visibleBands(up.labels.length, (at) => graph.toDomYCoord(at));
+      for (const column of visibleBands(across.labels.length, (at) => graph.toDomXCoord(at))) {
+        for (const row of rows) {
+          const value = valueAt(column.index, row.index);
+          if (value === null) continue;
+          context.fillStyle = heatColour(scale.share(value));
+          context.fillRect(column.from, row.from, column.size, row.size);
+        }
       }
     };
-    this.draw([], { xRange: ends(this.across), yRange: ends(this.up), underlay });
-    this.empty.hidden = cells.length > 0;
+    this.draw([], { xRange: ends(across), yRange: ends(up), underlay });
+    this.empty.hidden = true;
     this.parts.plot.onpointermove = this.parts.plot.onclick = (event) => {
       const [x, y] = this.graph.toDataCoords(...this.graph.eventToDomCoords(event)).map(Math.round);
-      const cell = cells.find(({ across, up }) => across === x && up === y);
-      this.reading.textContent = cell
-        ? `${this.scale.format(cell.value)} at ${this.across.labels[x]}, ${this.up.labels[y]}`
-        : "";
+      const value = x in across.labels && y in up.labels ? valueAt(x, y) : null;
+      this.reading.textContent =
+        value === null ? "" : `${scale.format(value)} at ${across.labels[x]}, ${up.labels[y]}`;
     };
   }
 }

@@ -23,18 +23,31 @@ class SweepCells {
   }
 
   // Adds up one method's cells that have the `fixed` values, a list of [key, index], into groups
-  // that differ in the keys `by`. Gives a list of {at, sums}, where `at` has an index for each.
+  // that differ in the keys `by`. Gives a function from an index of each of those to the group's
+  // sums, or to null if it has no cells.
   pool(methodIndex, by, fixed = []) {
-    const columns = Object.entries(this.sums);
-    const groups = new Map();
+    const idOf = (indexOf) => by.reduce((id, key, i) => id * key.values.length + indexOf(key, i), 0);
+    // Each group is a chain of cells, which are added up only if the group is drawn.
+    const lastCell = new Map();
+    const cellBefore = new Int32Array(this.method.indices.length);
     this.method.indices.forEach((method, cell) => {
       if (method !== methodIndex || fixed.some(([key, index]) => key.indices[cell] !== index)) return;
-      const id = by.reduce((sum, key) => sum * key.values.length + key.indices[cell], 0);
-      if (!groups.has(id)) groups.set(id, { at: by.map((key) => key.indices[cell]), sums: {} });
-      const { sums } = groups.get(id);
-      for (const [name, column] of columns) sums[name] = (sums[name] ?? 0) + column[cell];
+      const id = idOf((key) => key.indices[cell]);
+      cellBefore[cell] = lastCell.get(id) ?? -1;
+      lastCell.set(id, cell);
     });
-    return [...groups.values()];
+    const columns = Object.entries(this.sums);
+    return (...at) => {
+      const last = lastCell.get(idOf((_, i) => at[i]));
+      if (last === undefined) return null;
+      const sums = {};
+      for (const [name, column] of columns) {
+        let sum = 0;
+        for (let cell = last; cell >= 0; cell = cellBefore[cell]) sum += column[cell];
+        sums[name] = sum;
+      }
+      return sums;
+    };
   }
 }
 

@@ -27,7 +27,7 @@ function showTallies() {
     unstable_accepted: "unstable, yet accepted",
     failed: "run failed",
   };
-  const totals = methods.map(({ index }) => cells.pool(index, [])[0].sums);
+  const totals = methods.map(({ index }) => cells.pool(index, [])());
   totals.forEach((sums) => (sums.none = sums.rows - sums.stable - sums.unstable));
   const rows = Object.entries(shares).map(([sum, label]) => [
     label,
@@ -75,13 +75,14 @@ function showCurves() {
   offerViews(byId("curve-choices"), ["Across"], {}, ([key], fixed) => {
     const linear = suitsLinearAxis(key);
     const x = linear ? linearAxis(key.title) : categoryAxis(key.title, key.labels);
-    const pooled = methods.map(({ index }) => new Map(cells.pool(index, [key], fixed).map(({ at, sums }) => [at[0], sums])));
+    const pooled = methods.map(({ index }) => cells.pool(index, [key], fixed));
+    const groups = key.values.map((_, i) => pooled.map((sumsAt) => sumsAt(i)));
     charts.forEach((chart) => chart.remove());
     charts = MEASURES.map(({ title, note, of, axis }) => {
       const series = methods.map(({ name }) => methodStyle(name));
       const chart = new Chart(byId("curves"), { title, note, x, y: axis(), series });
-      const row = (_, i) => [linear ? key.numbers[i] : i, ...pooled.map((sums) => (sums.has(i) ? of(sums.get(i)) : null))];
-      chart.draw(key.values.map(row), { xRange: linear ? null : [-0.5, key.values.length - 0.5] });
+      const row = (group, i) => [linear ? key.numbers[i] : i, ...group.map((sums) => sums && of(sums))];
+      chart.draw(groups.map(row), { xRange: linear ? null : [-0.5, key.values.length - 0.5] });
       return chart;
     });
   });
@@ -95,8 +96,11 @@ function showMaps() {
     maps.forEach((map) => map.remove());
     maps = methods.map(({ name, index }) => {
       const map = new HeatMap(byId("maps"), { title: `${title}: ${name}`, note, across, up, scale });
-      const groups = cells.pool(index, [across, up], fixed);
-      map.show(groups.map(({ at, sums }) => ({ across: at[0], up: at[1], value: of(sums) })).filter(({ value }) => value !== null));
+      const sumsAt = cells.pool(index, [across, up], fixed);
+      map.show((x, y) => {
+        const sums = sumsAt(x, y);
+        return sums && of(sums);
+      });
       return map;
     });
   });

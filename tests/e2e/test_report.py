@@ -112,6 +112,8 @@ def test_a_sweeps_report_opens_from_disk(skewlab, report, page, tmp_path):
     expect(heat_map.locator(".dygraph-axis-label-x")).to_have_text(["0", "0.1", "1"])
     expect(heat_map.locator(".y-label")).to_have_text(MARKUP)
     assert has_colour(heat_map, [253, 231, 37])
+    heat_map.locator(".plot").hover(position={"x": 320, "y": 250})
+    expect(heat_map.locator(".legend")).to_contain_text("100% at 0.1, 16")
     page.locator("#map-choices").get_by_label("Show").select_option("Optimal")
     page.locator("#map-choices").get_by_label("Across").select_option(index=1)
     expect(figure(page, "Optimal: naive").locator(".x-label")).to_have_text(MARKUP)
