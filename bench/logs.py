@@ -14,9 +14,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from comparison import Comparison
 from scipy.linalg import solve_discrete_are
 from scipy.signal import dlsim
+
+from comparison import Comparison
 
 # The F-16 of the demo.
 A = np.array([[0.9065, 0.0816, -0.0005], [0.0743, 0.9012, -0.0007], [0, 0, 0.1327]])

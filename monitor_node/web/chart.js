@@ -39,7 +39,7 @@ class Chart {
   constructor(parent, { title, note, x, y, series, key = [], options }) {
     Object.assign(this, { x, y, series, options, parts: figure(title, note, x.label, y.label), view: {} });
     this.readings = series.map(() => element("b"));
-    this.empty = element("p.empty", "No data yet");
+    this.empty = element("p.empty", "No data");
     this.parts.legend.append(
       ...series.map((style, i) => legendEntry(style, this.readings[i])),
       ...key.map((style) => legendEntry({ width: 0, ...style })),

@@ -104,7 +104,9 @@ def test_a_run_that_was_cut_off_still_has_a_report(skewlab, report, page, tmp_pa
 def test_a_sweeps_report_opens_from_disk(skewlab, report, page, tmp_path):
     skewlab("sweep", *SWEEP, "--vary", "learner.window=16,12")
     table = tmp_path / "sweep.csv"
-    table.write_text(table.read_text().replace("learner.window", MARKUP).replace(",12,", ",<i>x,", 1))
+    table.write_text(
+        table.read_text().replace("learner.window", MARKUP).replace(",12,", ",<i>x,", 1)
+    )
     report("sweep.csv")
     open_report(page, tmp_path)
     heat_map = figure(page, "Unstable: naive")
