@@ -46,6 +46,7 @@ include(cmake/packaging.cmake)
 
 if(SKEWLAB_TESTS)
   enable_testing()
+  add_subdirectory(bench/peers)
   add_subdirectory(bench/studies)
   add_subdirectory(examples/learn_from_log)
   add_subdirectory(tests)

@@ -1,5 +1,7 @@
 """What every benchmark yields: the same work, timed in skewlab and in a peer."""
 
+import subprocess
+import time
 from dataclasses import dataclass
 
 
@@ -20,3 +22,13 @@ class Comparison:
     @property
     def met(self) -> bool:
         return self.target is None or self.speedup >= self.target
+
+
+def least_time(command: list[str], repeats: int = 3) -> float:
+    """Of the whole process, whose output is discarded."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        times.append(time.perf_counter() - start)
+    return min(times)

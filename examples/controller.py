@@ -77,8 +77,12 @@ class Controller:
         self.newest_state = state.sequence
         u = -self.K @ state.values + self.random.normal(size=len(self.K))
         stamp_ns = round((time.time_ns() - self.start.epoch_unix_ns) * self.start.speed)
-        self.send(wire.PLANT, values=u, stamp_ns=stamp_ns, sequence=state.sequence, answers=state.sequence)
-        self.send(wire.LEARNER, values=u, stamp_ns=stamp_ns, sequence=self.first_sequence + state.sequence)
+        self.send(
+            wire.PLANT, values=u, stamp_ns=stamp_ns, sequence=state.sequence, answers=state.sequence
+        )
+        self.send(
+            wire.LEARNER, values=u, stamp_ns=stamp_ns, sequence=self.first_sequence + state.sequence
+        )
 
     def send(self, to: int, **fields: object) -> None:
         packet = wire.Datagram(sender=wire.CONTROLLER, run=self.run, **fields)

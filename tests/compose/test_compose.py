@@ -36,7 +36,9 @@ class Project:
 
     def inspect(self, service):
         label = "--filter=label=com.docker.compose."
-        found = call("docker", "ps", "-aq", f"{label}project={self.name}", f"{label}service={service}")
+        found = call(
+            "docker", "ps", "-aq", f"{label}project={self.name}", f"{label}service={service}"
+        )
         return json.loads(call("docker", "inspect", found.strip()))[0]
 
     def wait_for_status(self, condition):
@@ -49,9 +51,11 @@ class Project:
     def wait_for_next_window(self, condition):
         now = self.wait_for_status(lambda s: all(n["connected"] for n in s["nodes"].values()))
         self.wait_for_status(
-            lambda status: (window := status["latest"])
-            and window["start_s"] > now["time_s"]
-            and condition(window["results"])
+            lambda status: (
+                (window := status["latest"])
+                and window["start_s"] > now["time_s"]
+                and condition(window["results"])
+            )
         )
 
 
@@ -81,7 +85,9 @@ def test_the_demo_as_the_readme_tells_it(compose):
     wait_for(lambda: OPTIMUM in compose("logs", "learner"), "the optimum")
 
     compose.skewlab("clock", "controller", "--step", "100ms")
-    compose.wait_for_next_window(lambda each: optimal(each["aligned"]) and not optimal(each["naive"]))
+    compose.wait_for_next_window(
+        lambda each: optimal(each["aligned"]) and not optimal(each["naive"])
+    )
     assert re.search(r"naive .*gain off by", compose("logs", "monitor"))
     compose.skewlab("clock", "controller", "--reset")
     compose.wait_for_next_window(lambda each: optimal(each["naive"]))

@@ -130,9 +130,11 @@ class Program:
     def wait_for_window(self, condition, after_s=0):
         """Waits until the results of a window that began after `after_s` meet the condition."""
         self.wait_for_status(
-            lambda status: (window := status["latest"])
-            and window["start_s"] >= after_s
-            and condition(window["results"])
+            lambda status: (
+                (window := status["latest"])
+                and window["start_s"] >= after_s
+                and condition(window["results"])
+            )
         )
 
     def wait(self, status=0):

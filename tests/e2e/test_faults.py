@@ -32,8 +32,9 @@ def test_learning_resumes_after_kill_9_with_the_faults_still_in_force(skewlab, l
 
     back = kill_and_await_return(run, f"{node}_node")
     run.wait_for_window(
-        lambda results: learns(results)
-        and results["aligned"]["offset_s"] == pytest.approx(0.3, abs=0.04),
+        lambda results: (
+            learns(results) and results["aligned"]["offset_s"] == pytest.approx(0.3, abs=0.04)
+        ),
         after_s=back["time_s"],
     )
     repeated = run.wait_for_status()["links"]["plant-learner"]["repeated"]
@@ -69,7 +70,9 @@ def test_the_loop_goes_on_without_its_monitor_and_the_record_has_no_gap(skewlab,
     monitor.wait_for_window(learns, after_s=20)
     monitor.interrupt()
     summary = json.loads((skewlab.folder / "r/summary.json").read_text())
-    assert [window["index"] for window in summary["windows"]] == list(range(len(summary["windows"])))
+    assert [window["index"] for window in summary["windows"]] == list(
+        range(len(summary["windows"]))
+    )
     assert set(recorded_steps()) == set(range(summary["steps"] + 1))
 
 

@@ -26,10 +26,12 @@ def test_a_step_misleads_naive_but_not_aligned_until_it_is_reset(skewlab, live):
     change = skewlab.json("clock", "controller", "--step", "100ms")
     assert change["after"]["offset_s"] - change["before"]["offset_s"] == pytest.approx(0.1)
     run.wait_for_window(
-        lambda results: results["naive"]["K"] is not None
-        and not is_optimal(results["naive"])
-        and is_optimal(results["aligned"])
-        and results["aligned"]["offset_s"] == pytest.approx(0.1, abs=0.01),
+        lambda results: (
+            results["naive"]["K"] is not None
+            and not is_optimal(results["naive"])
+            and is_optimal(results["aligned"])
+            and results["aligned"]["offset_s"] == pytest.approx(0.1, abs=0.01)
+        ),
         after_s=change["at_s"],
     )
     assert re.search(r"monitor +window \d+ naive .*gain off by", run.log)
@@ -98,7 +100,9 @@ def test_a_link_can_be_impaired_and_status_counts_it(skewlab, live):
     assert "before: up\n" in shown
     assert "after:  up, loss 20%, duplicate 20%, reorder 20%" in shown
     run.wait_for_status(
-        lambda status: all(status["links"]["plant-learner"][key] for key in ("lost", "late", "repeated"))
+        lambda status: all(
+            status["links"]["plant-learner"][key] for key in ("lost", "late", "repeated")
+        )
     )
     assert skewlab.json("link", "plant-learner", "--down")["after"]["down"]
     assert skewlab.json("link", "plant-learner", "--reset")["after"]["loss"] == 0

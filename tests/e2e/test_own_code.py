@@ -17,8 +17,9 @@ def test_the_python_controller_replaces_the_node_and_the_learner_reaches_the_opt
     skewlab.env["PYTHONPATH"] = str(Path(wire.__file__).parent)
     controller = start(sys.executable, ROOT / "examples/controller.py")
     run.wait_for_window(
-        lambda results: results["aligned"]["accepted"]
-        and results["aligned"]["truth"]["gain_error"] < 1e-6
+        lambda results: (
+            results["aligned"]["accepted"] and results["aligned"]["truth"]["gain_error"] < 1e-6
+        )
     )
     run.wait_for_status(lambda status: status["deployed"])
     assert json.loads(run.interrupt())["deployments"]

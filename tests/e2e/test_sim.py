@@ -50,7 +50,9 @@ def test_latency_counts_in_whole_samples(skewlab, delay, samples):
 
 
 def test_the_plant_holds_its_last_command_through_an_outage(skewlab):
-    summary, table = record(skewlab, SCALAR, "events=[{at: 1s, link: controller-plant, down: true}]")
+    summary, table = record(
+        skewlab, SCALAR, "events=[{at: 1s, link: controller-plant, down: true}]"
+    )
     applied = table("truth")[:, 2]
     assert np.all(applied[9:] == table("inputs")[9, 1])
     assert summary["links"]["controller-plant"]["lost"] == 591

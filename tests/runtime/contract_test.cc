@@ -145,7 +145,7 @@ TYPED_TEST(Contract, OffloadedWorkCompletesLaterInOrderOnTheLoopsThread) {
     for (const int piece : {1, 2}) {
       loop.offload([this, piece, thread = std::this_thread::get_id()] {
         return [this, piece, thread] {
-          EXPECT_EQ(std::this_thread::get_id(), thread);
+          EXPECT_TRUE(std::this_thread::get_id() == thread);
           this->seen.push_back(piece);
         };
       });
