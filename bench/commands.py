@@ -23,7 +23,7 @@ WORK = {
     "the same with --json": f"sim {MILLION} --json",
     "the same with noisy clocks and links": f"sim {MILLION} {NOISY}",
     "the same in one window": f"sim {MILLION} --set learner.window=1000000",
-    "a million samples with --out and no learning": f"sim {MILLION} --set learner.methods=[] --out OUT",
+    "a million samples, only recorded": f"sim {MILLION} --set learner.methods=[] --out OUT",
     "the continuous robust learner, two springs": "sim two-springs",
     "a continuous plant whose clock wanders, 100,000 samples": (
         "sim cart-pendulum --set duration=100s --set plant.sample_period=1ms"

@@ -72,6 +72,7 @@ def test_the_probe_runs_on_the_count_of_commands(skewlab):
         skewlab,
         SCALAR,
         f"controller={{K: 0, hold: 3, probe: {probe}}}",
+        "learner.methods=[]",
         "clocks.controller={offset: 7s, drift: 900ppm}",
     )
     t = np.arange(201) * 0.3
@@ -114,14 +115,21 @@ def test_synchronisation_is_wrong_by_half_the_asymmetry_where_aligned_is_right(s
 
 
 def test_the_papers_failure_ends_as_a_divergence_without_nan(skewlab):
-    done = skewlab("sim", "f16-failure", "--json", "--out=r")
+    done = skewlab(
+        "sim",
+        "f16-failure",
+        "--json",
+        "--out=r",
+        "--set=controller.fallback=false",
+        "--set=duration=2min",
+    )
     assert json.loads(done.stdout)["diverged"]
     assert done.stderr.count("has diverged") == 1
     assert np.isfinite(np.loadtxt(skewlab.folder / "r/truth.csv", delimiter=",", skiprows=1)).all()
 
 
 def test_the_controller_falls_back_from_that_gain(skewlab):
-    done = skewlab("sim", "f16-failure", "--json", "--set=controller.fallback=true")
+    done = skewlab("sim", "f16-failure", "--json")
     summary = json.loads(done.stdout)
     assert summary["fallbacks"]
     assert not summary["diverged"]
