@@ -31,8 +31,11 @@ OffsetSeries offset_series(const Streams& streams, const Pairs& pairs) {
   OffsetSeries series{seconds_between(last_state, last_input), {}, {}};
   series.offsets.reserve(pairs.size() / streams.hold());
   series.at.reserve(pairs.size() / streams.hold());
+  int newest = -1;
   for (const Pair& pair : pairs) {
-    if (streams.begins_command(pair.slot)) {
+    // A command acts a second time if the next one is lost.
+    if (pair.slot > newest && streams.begins_command(pair.slot)) {
+      newest = pair.slot;
       const auto [input, state] = stamps(pair);
       series.offsets.push_back(seconds_between(last_input, input) -
                                seconds_between(last_state, state));
@@ -83,7 +86,9 @@ std::vector<Index> find_jumps(const std::vector<double>& levels, double scatter,
   std::vector<Index> edges{0, count};
   for (Index span = 1; span <= 64 && 2 * span <= count; span *= 4) {
     const double noise = 6.5 * scatter * std::sqrt(2.0 / static_cast<double>(span));
-    const double limit = std::max(least, noise) * static_cast<double>(span);
+    // Stamps that wander would pass for small steps in the longer averages.
+    const double limit =
+        std::max(span == 1 ? least : 15 * least, noise) * static_cast<double>(span);
     std::vector<Index> found;
     for (std::size_t piece = 1; piece < edges.size(); ++piece) {
       double jump = 0;  // the sum of the `span` levels from i on, less that of those before i

@@ -30,11 +30,14 @@ std::pair<Pairs, Pairs> spans_of(const Streams& streams, const Pairs& commands, 
   return {std::move(starts), std::move(ends)};
 }
 
-bool later_state_fixes_input(const Streams& streams, const Pairs& commands) {
+// All inputs, or with `in_part` any combination of them.
+bool later_state_fixes_input(const Streams& streams, const Pairs& commands, bool in_part) {
   const Columns u = streams.layout().u;
   const Moments moments = streams.moments(spans_of(streams, commands, streams.hold()).second,
                                           {Part::operating_point, Part::next_state, Part::input});
-  return moments.rows >= u.first + 2 && moments.explained(u, 100 * exact_tolerance);
+  return moments.rows >= u.first + 2 &&
+         (in_part ? moments.first_dependent(u, 100 * exact_tolerance) >= 0
+                  : moments.explained(u, 100 * exact_tolerance));
 }
 
 // Commands beside the state that each is paired with and the state some samples later, in the
@@ -65,6 +68,9 @@ class CommandTable {
   [[nodiscard]] double lead() const { return left_by(paired_) - left_by(later_); }
 
   [[nodiscard]] Answered answered(std::span<const Matrix> gains, const Recording& recording) const {
+    if (gains.empty()) {
+      return Answered::unknown;
+    }
     // For a log, a gain of zero may only mean that nobody gave it.
     if (recording.inputs.sequence.empty() && gains.front().isZero(0)) {
       return looks_open_loop() ? Answered::paired : Answered::unknown;
@@ -143,7 +149,7 @@ std::optional<Echo> find_echo(const Streams& streams, const Pairs& pairs, bool e
                        [&](Pair pair) { return streams.begins_command(pair.slot); });
   const Layout& layout = streams.layout();
   commands = thinned(commands, exact ? layout.x.count + 100 : 10'000 + 10 * layout.next.end());
-  if (exact && !later_state_fixes_input(streams, commands)) {
+  if (exact && !later_state_fixes_input(streams, commands, gains.empty())) {
     return std::nullopt;
   }
   const Index samples = exact ? streams.hold() : best_explaining_sample(streams, commands);

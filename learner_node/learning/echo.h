@@ -17,7 +17,8 @@ struct Echo {
   Evidence against;  // none if a known gain makes the echo certain
 };
 
-// Nothing if the inputs can only be causes. `gains` are those that the controller may have used.
+// Nothing if the inputs can only be causes. `gains` are those that the controller may have used;
+// with none, it gives no benefit of the doubt.
 std::optional<Echo> find_echo(const Streams& streams, const Pairs& pairs, bool exact,
                               std::span<const Matrix> gains);
 

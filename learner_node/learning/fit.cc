@@ -38,6 +38,15 @@ bool Fit::unprobed() const {
   return spare_rows() >= 2 && moments.first_dependent(layout.u, 100 * exact_tolerance) >= 0;
 }
 
+bool Fit::follows_state() const {
+  for (Index j = layout.u.first; j < layout.u.end(); ++j) {
+    if (moments.share_left(j, j) < 0.25 * moments.share_left(j, layout.x.first)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool Evidence::significant(double z) const {
   return rows > 0 && rows * information + degrees > chi_squared(degrees, z);
 }

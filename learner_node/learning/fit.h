@@ -24,6 +24,8 @@ struct Fit {
   [[nodiscard]] bool exact() const;
   // Whether some input is, to round-off, a function of the state.
   [[nodiscard]] bool unprobed() const;
+  // Whether some input is mostly a function of the state.
+  [[nodiscard]] bool follows_state() const;
 };
 
 // How much one group of columns tells about another, weighed against chance.

@@ -35,17 +35,17 @@ void stack_rows(Matrix& M, const Matrix& rows) {
 }
 
 // From one answered sample to the next. The model's error acts at every sample between.
-UncertainLoop uncertain_loop(const PlantEstimate& estimate, const Matrix& K, int hold, int delay) {
+UncertainLoop uncertain_loop(const UncertainModel& model, const Matrix& K, int hold, int delay) {
   const Index n = K.cols();
   const Index m = K.rows();
-  const LinearSystem plant{estimate.sampled.A, estimate.sampled.B.leftCols(m)};
+  const LinearSystem plant{model.sampled.A, model.sampled.B.leftCols(m)};
   UncertainLoop loop{loop_matrix(plant, K, hold, delay), {}, {}};
   const Index size = loop.L.rows();
   const Matrix whole = Matrix::Identity(size, size);
-  const Matrix sensitivity = estimate.sensitivity.leftCols(n + m);
+  const Matrix sensitivity = model.sensitivity.leftCols(n + m);
   Matrix signals(n + m, size);  // x and u, as maps of the loop's state
   signals.topRows(n) = whole.topRows(n);
-  Matrix carried = estimate.noise;
+  Matrix carried = model.noise;
   Matrix noise_rows;
   for (int sample = 0; sample < hold; ++sample) {
     if (sample > 0) {
@@ -147,23 +147,26 @@ std::optional<std::string> objection(const PlantEstimate& estimate, const Matrix
   if ((Index{delay} + hold - 1) / hold * K.rows() > most_in_flight) {
     return fmt::format("the loop's delay of {} samples is too long to check", delay);
   }
-  const UncertainLoop loop = uncertain_loop(estimate, K, hold, delay);
-  if (passes_quickly(loop, 1 / estimate.reach)) {
-    return std::nullopt;
-  }
-  const std::vector<Complex> poles = eigenvalues(loop.L);
-  const double radius =
-      std::abs(std::ranges::max(poles, {}, [](Complex pole) { return std::abs(pole); }));
-  if (!(radius < 1)) {
-    return fmt::format("the data show that it makes the loop unstable{} (spectral radius {:.4f})",
-                       under_delay(delay), std::pow(radius, 1.0 / hold));
-  }
-  if (const double margin = least_margin(loop, poles, estimate.reach);
-      !(margin >= estimate.reach)) {
-    return fmt::format(
-        "the data are too few or too noisy to show that the loop is stable{}: a model {:.1f} "
-        "standard errors from the best fit may not be, and {:.1f} are needed",
-        under_delay(delay), std::floor(10 * margin) / 10, estimate.reach);
+  for (const UncertainModel& model : estimate.models) {
+    const UncertainLoop loop = uncertain_loop(model, K, hold, delay);
+    if (passes_quickly(loop, 1 / estimate.reach)) {
+      continue;
+    }
+    const std::vector<Complex> poles = eigenvalues(loop.L);
+    const double radius =
+        std::abs(std::ranges::max(poles, {}, [](Complex pole) { return std::abs(pole); }));
+    if (!(radius < 1) && &model == &estimate.models.front()) {
+      return fmt::format("the data show that it makes the loop unstable{} (spectral radius {:.4f})",
+                         under_delay(delay), std::pow(radius, 1.0 / hold));
+    }
+    const double margin = radius < 1 ? least_margin(loop, poles, estimate.reach) : 0;
+    if (!(margin >= estimate.reach)) {
+      return fmt::format(
+          "the data are too few or too noisy to show that the loop is stable{}: its margin is "
+          "{:.1f} "
+          "standard errors, and {:.1f} are needed",
+          under_delay(delay), std::floor(10 * margin) / 10, estimate.reach);
+    }
   }
   return std::nullopt;
 }
@@ -179,11 +182,6 @@ Verdict judge_gain(const PlantEstimate& estimate, const Matrix& K, int hold, Del
     if (auto reason = objection(estimate, K, hold, tried)) {
       return {false, std::move(*reason)};
     }
-  }
-  if (!estimate.blind_spot.empty()) {
-    return {false, estimate.blind_spot +
-                       " shows nothing but noise, which may hide an unstable mode; probe harder or "
-                       "for longer"};
   }
   return {true, "in every model that the data leave plausible, the loop is stable" +
                     under_delay(delay.most)};

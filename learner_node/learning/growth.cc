@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/math/linalg.h"
 #include "learner_node/learning/lag_search.h"
 #include "learner_node/learning/lag_tracking.h"
 
@@ -82,6 +83,56 @@ void concentrate(const Streams& streams, const Pairs& candidates, Consensus& con
   }
 }
 
+// Under a delay that varies, no one lag is right for most transitions. So each takes the command
+// nearby that fits it best, until the model stops changing. Among so few choices chance cannot
+// lower the noise as far as the right ones do.
+void choose_commands(const Streams& streams, const Pairs& pairs, Consensus& consensus) {
+  const DelayRange delay = streams.recording().loop_delay;
+  const Index reach = std::min(delay.most - delay.least, 8);
+  const Pairs sample = thinned(pairs, 2000);
+  Consensus trial = fitted_to(streams, sample);
+  for (int round = 0; round < 30 && !trial.fit.exact(); ++round) {
+    const Residuals residuals(streams, trial.fit);
+    const Matrix needs = residuals.needs(sample);
+    const Index first = sample.front().slot - reach;
+    const Matrix supplies = residuals.supplies(first, sample.back().slot + reach + 1 - first);
+    Pairs chosen = sample;
+    for (Index i = 0; i < needs.cols(); ++i) {
+      double least = infinity;
+      for (Index slot = sample[i].slot - reach; slot <= sample[i].slot + reach; ++slot) {
+        if (const double misfit = (needs.col(i) - supplies.col(slot - first)).squaredNorm();
+            misfit < least) {
+          least = misfit;
+          chosen[i].slot = static_cast<int>(slot);
+        }
+      }
+    }
+    if (chosen == trial.pairs) {
+      break;
+    }
+    trial = fitted_to(streams, std::move(chosen));
+  }
+  trial = find_consensus(streams, trial.pairs);
+  if (trial.fit.exact() || trial.fit.log_noise() < consensus.fit.log_noise() - 7) {
+    consensus = std::move(trial);
+  }
+}
+
+// Slight nonlinearity leaves residuals with long tails, and trimming them never ends. If most of
+// the outliers are small beside what the inputs do, they are not wrong pairs.
+void readmit_near_misses(const Streams& streams, const Pairs& path, Consensus& consensus) {
+  const Index outliers = std::ssize(path) - std::ssize(consensus.pairs);
+  if (8 * outliers < std::ssize(path) ||
+      (consensus.fit.exact() && 3 * outliers < std::ssize(path))) {
+    return;
+  }
+  Pairs kept = no_more_surprising(
+      path, Residuals(streams, consensus.fit, 0.02).surprises(path, consensus.pairs), 1);
+  if (2 * (std::ssize(path) - std::ssize(kept)) < outliers) {
+    consensus = fitted_to(streams, std::move(kept));
+  }
+}
+
 Stretch widened(Stretch stretch, Index all) {
   const Index count = stretch.count * 64 >= all ? all : stretch.count * 16;
   return {std::clamp<Index>(stretch.first - (count - stretch.count) / 2, 0, all - count), count};
@@ -107,6 +158,11 @@ Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
   if (consensus.fit.exact() && std::ssize(consensus.pairs) >= all - 1) {
     return consensus;
   }
+  if (const DelayRange delay = streams.recording().loop_delay;
+      delay.most > delay.least && !consensus.fit.exact() &&
+      std::ranges::is_sorted(seed, {}, &Pair::slot)) {
+    choose_commands(streams, seed, consensus);
+  }
   Pairs path = std::move(seed);
   Stretch stretch = block;
   for (int whole_rounds = 0; whole_rounds < 4;) {
@@ -125,6 +181,7 @@ Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
       break;
     }
   }
+  readmit_near_misses(streams, path, consensus);
   consensus.outliers = std::max<Index>(std::ssize(path) - std::ssize(consensus.pairs), 0);
   return consensus;
 }

@@ -35,27 +35,6 @@ Matrix summed_ahead(Matrix series, double memory) {
   return series;
 }
 
-bool residuals_are_serial(const Streams& streams, const Consensus& consensus) {
-  const Columns next = consensus.fit.layout.next;
-  Moments moments = consensus.fit.moments;
-  moments.add_noise(next, exact_tolerance);
-  const Matrix whitener =
-      solve_upper(moments.R, Matrix::Identity(next.end(), next.end()).rightCols(next.count));
-  const Matrix e = recent_residuals(streams, consensus.pairs, whitener);
-  const Index rows = e.cols() - 1;
-  const auto n = static_cast<double>(next.count);
-  // A slow mode under the noise ties each residual a little to very many later ones.
-  return std::ranges::any_of(std::array{0.0, 0.9}, [&](double memory) {
-    // Under white residuals its entries are standard normal.
-    const Matrix serial =
-        multiply(summed_ahead(e.rightCols(rows), memory), e.leftCols(rows).transpose()) *
-        (static_cast<double>(moments.rows) *
-         std::sqrt((1 - memory * memory) / static_cast<double>(rows)));
-    return serial.squaredNorm() > chi_squared(n * n, memory > 0 ? 3.2 : 2.5) ||
-           (memory == 0 && std::abs(serial.trace()) > 2.8 * std::sqrt(n));
-  });
-}
-
 Matrix covariance_of(const Matrix& series) {
   return multiply(series, series.transpose()) / static_cast<double>(series.cols());
 }
@@ -177,11 +156,28 @@ Regression regress_plainly(const Fit& fit) {
               std::sqrt(fit.spare_rows())};
 }
 
-std::optional<Regression> regress_on_instruments(const Streams& streams,
-                                                 const Consensus& consensus) {
-  if (consensus.fit.exact() || !residuals_are_serial(streams, consensus)) {
-    return std::nullopt;
-  }
+bool residuals_are_serial(const Streams& streams, const Consensus& consensus) {
+  const Columns next = consensus.fit.layout.next;
+  Moments moments = consensus.fit.moments;
+  moments.add_noise(next, exact_tolerance);
+  const Matrix whitener =
+      solve_upper(moments.R, Matrix::Identity(next.end(), next.end()).rightCols(next.count));
+  const Matrix e = recent_residuals(streams, consensus.pairs, whitener);
+  const Index rows = e.cols() - 1;
+  const auto n = static_cast<double>(next.count);
+  // A slow mode under the noise ties each residual a little to very many later ones.
+  return std::ranges::any_of(std::array{0.0, 0.9}, [&](double memory) {
+    // Under white residuals its entries are standard normal.
+    const Matrix serial =
+        multiply(summed_ahead(e.rightCols(rows), memory), e.leftCols(rows).transpose()) *
+        (static_cast<double>(moments.rows) *
+         std::sqrt((1 - memory * memory) / static_cast<double>(rows)));
+    return serial.squaredNorm() > chi_squared(n * n, memory > 0 ? 3.2 : 2.5) ||
+           (memory == 0 && std::abs(serial.trace()) > 2.8 * std::sqrt(n));
+  });
+}
+
+Regression regress_on_instruments(const Streams& streams, const Consensus& consensus) {
   const Layout& layout = streams.layout();
   const Pairs& pairs = consensus.pairs;
   const Index rows = std::ssize(pairs);

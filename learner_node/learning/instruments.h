@@ -3,8 +3,6 @@
 // probe.
 #pragma once
 
-#include <optional>
-
 #include "learner_node/learning/growth.h"
 
 namespace skewlab {
@@ -17,9 +15,9 @@ struct Regression {
 
 Regression regress_plainly(const Fit& fit);
 
-// Nothing if one residual says nothing about the next, for then least squares is right and is the
-// more precise.
-std::optional<Regression> regress_on_instruments(const Streams& streams,
-                                                 const Consensus& consensus);
+Regression regress_on_instruments(const Streams& streams, const Consensus& consensus);
+
+// Whether one residual says something about later ones, as it does under measurement noise.
+bool residuals_are_serial(const Streams& streams, const Consensus& consensus);
 
 }  // namespace skewlab

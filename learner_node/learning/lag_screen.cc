@@ -110,7 +110,7 @@ class Correlator {
         const Index start = i + 1 - span_;
         // Lost transitions make the variance a rough figure, so a part of it always counts.
         const double left = std::max(variance - explained[start].real(), explained[start].imag()) +
-                            (1.001 - present_) * variance;
+                            (1 - present_ + 1e-9) * variance;
         if (variance > round_off) {
           scores[start].innovations += static_cast<float>(explained[start].imag() / left);
           scores[start].states += static_cast<float>(explained[start].real() / variance);

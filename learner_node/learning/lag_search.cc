@@ -17,6 +17,22 @@ double cost_of_fit(const Streams& streams, Index rows) {
   return 2 * static_cast<double>(rows) * (columns + 8) * (columns + 8);
 }
 
+// Whether every input changes at most commands.
+bool keeps_moving(const Streams& streams, const Pairs& pairs) {
+  const auto inputs = streams.recording().inputs.matrix();
+  const Pairs sample = thinned(pairs, 32);
+  for (Index channel = 0; channel < inputs.rows(); ++channel) {
+    const auto still = std::ranges::count_if(sample, [&](Pair pair) {
+      const int command = streams.input_at(pair.slot);
+      return command > 0 && inputs(channel, command) == inputs(channel, command - 1);
+    });
+    if (2 * still > std::ssize(sample)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 class LagTrials {
  public:
   LagTrials(const Streams& streams, Stretch block)
@@ -42,9 +58,13 @@ class LagTrials {
     const Pairs pairs = streams_.pairs_at(found_.block, lag);
     if (std::ssize(pairs) >= needed_) {
       const Fit fit(streams_, pairs);
-      found_.unprobed = found_.unprobed || fit.unprobed();
       found_.candidates.push_back({lag, fit.exact(), evidence(fit)});
-      if (fit.spare_rows() >= 10 && fit.log_probe() < found_.feedback.log_probe) {
+      // Inputs that merely stand still for a while are not feedback.
+      const bool follows = fit.follows_state() && keeps_moving(streams_, pairs);
+      found_.unprobed =
+          found_.unprobed ||
+          (fit.unprobed() && (follows || 2 * std::ssize(pairs) > streams_.all().count));
+      if (follows && fit.spare_rows() >= 10 && fit.log_probe() < found_.feedback.log_probe) {
         found_.feedback = {found_.block, lag, fit.log_probe()};
       }
     }
@@ -70,6 +90,7 @@ class LagTrials {
   LagSearch finish() && {
     std::ranges::stable_sort(found_.candidates, ranks_higher);
     found_.lags = range().count();
+    found_.is_echo = found_.unprobed && !found_.candidates[0].exact;
     return std::move(found_);
   }
 
@@ -109,10 +130,13 @@ LagSearch search_lags(const Streams& streams, Stretch block, double budget = sea
     }
   }
   trials.climb();
-  if (!trials.has_exact() && lags.count() <= affordable) {
-    for (Index lag = lags.least; lag <= lags.most; ++lag) {
-      trials.fit(lag);
-    }
+  // Lost samples blur the screen under a smooth probe, so the nearer lags are tried one by one.
+  const Index farthest = std::max(-lags.least, lags.most);
+  const Index reach = lags.count() <= affordable ? farthest : screen.sharp ? 0 : affordable / 2;
+  const bool settled = trials.has_exact();
+  for (Index lag = std::max(lags.least, -reach); !settled && lag <= std::min(lags.most, reach);
+       ++lag) {
+    trials.fit(lag);
   }
   return std::move(trials).finish();
 }
@@ -121,7 +145,7 @@ LagSearch search_lags(const Streams& streams, Stretch block, double budget = sea
 bool is_clean(const Streams& streams, const LagSearch& search) {
   const auto directions =
       static_cast<double>(std::min(streams.layout().u.count, streams.layout().x.count));
-  if (!search.found()) {
+  if (!search.found() || (search.is_echo && !search.candidates[0].exact)) {
     return false;
   }
   // Sines fit well over a short overlap at many a wrong lag.
@@ -148,15 +172,17 @@ std::optional<LagSearch> glance(const Streams& streams, Stretch block) {
     return std::nullopt;
   }
   trials.fit(screen.peaks[0].lag);
+  if (!trials.has_exact()) {
+    trials.fit(screen.peaks[0].lag - 1);  // which shows whether the peak is an echo without a probe
+  }
   LagSearch search = std::move(trials).finish();
   search.unrivalled = true;
-  return is_clean(streams, search) && !search.unprobed ? std::optional(std::move(search))
-                                                       : std::nullopt;
+  return is_clean(streams, search) ? std::optional(std::move(search)) : std::nullopt;
 }
 
 bool is_beyond_doubt(const LagSearch& search) {
-  return search.found() &&
-         (search.candidates[0].exact || search.candidates[0].evidence.significant(12));
+  return search.found() && (search.candidates[0].exact ||
+                            (!search.is_echo && search.candidates[0].evidence.significant(12)));
 }
 
 void keep_better(LagSearch& best, LagSearch other) {
@@ -164,7 +190,10 @@ void keep_better(LagSearch& best, LagSearch other) {
   const FeedbackLag feedback =
       std::ranges::min(best.feedback, other.feedback, {}, &FeedbackLag::log_probe);
   if (best.candidates.empty() ||
-      (other.found() && (!best.found() || ranks_higher(other.candidates[0], best.candidates[0])))) {
+      (other.found() &&
+       (!best.found() ||
+        (best.is_echo != other.is_echo ? best.is_echo
+                                       : ranks_higher(other.candidates[0], best.candidates[0]))))) {
     best = std::move(other);
   }
   best.unprobed = unprobed;
@@ -236,7 +265,10 @@ LagSearch find_seed(const Streams& streams) {
       break;
     }
     for (const Index first : {(all - size) / 2, Index{0}, all - size}) {
-      keep_better(best, search_lags(streams, {first, size}));
+      // A long recording is worth a longer search.
+      keep_better(best,
+                  search_lags(streams, {first, size},
+                              std::clamp(4e4 * static_cast<double>(all), search_budget, 2e8)));
       if (is_beyond_doubt(best)) {
         break;
       }

@@ -16,7 +16,7 @@ struct LagCandidate {
 
 bool ranks_higher(const LagCandidate& a, const LagCandidate& b);
 
-// The lag at which the states explain the inputs best.
+// The lag at which the states explain the inputs best, if anywhere they explain most of them.
 struct FeedbackLag {
   Stretch block;
   Index lag = 0;
@@ -29,6 +29,7 @@ struct LagSearch {
   Index lags = 0;                        // how many were in the running
   bool unprobed = false;                 // at some lag an input is a function of the state
 
+  bool is_echo = false;  // that is so in this very block, and no lag fits it exactly
   FeedbackLag feedback;
   bool unrivalled = false;  // the inputs resemble themselves at no other lag
 

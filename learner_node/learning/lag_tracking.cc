@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "common/math/linalg.h"
 
@@ -19,7 +20,7 @@ class LagCosts {
         wrong_(std::min(cap_, residuals.separation())),
         price_(std::max(0.8 * cap_, 8 + 2 * std::log(static_cast<double>(stretch.count)))),
         near_(2 * streams.hold()),
-        needs_(residuals.needs(stretch)) {
+        needs_(residuals.needs(Streams::unpaired(stretch))) {
     // A short stretch is only a step towards the whole, and need not look far.
     const Index slots = std::ssize(streams.inputs());
     const Index reach = stretch.count == streams.all().count ? slots : 2 * stretch.count;
@@ -230,6 +231,48 @@ class LagTrellis {
   std::vector<Leg> legs_;
 };
 
+// Commands act in the order in which they were sent. Where inputs are missing, the cheapest path
+// borrows some that belong elsewhere, so longer runs of one lag claim theirs first.
+void keep_in_order(const Streams& streams, Pairs& pairs) {
+  const DelayRange delay = streams.recording().loop_delay;
+  const Index slack = 2 * streams.hold() + delay.most - delay.least;
+  std::vector<Stretch> runs;
+  for (Index i = 0; i < std::ssize(pairs); ++i) {
+    if (i == 0 || streams.lag_of(pairs[i]) != streams.lag_of(pairs[i - 1])) {
+      runs.push_back({i, 0});
+    }
+    ++runs.back().count;
+  }
+  if (runs.size() < 2) {
+    return;
+  }
+  std::ranges::stable_sort(runs, std::greater(), &Stretch::count);
+  std::map<Index, Index> claimed;  // the first and the last position of each run
+  for (const Stretch run : runs) {
+    Index first = run.first;
+    Index last = run.end() - 1;
+    const auto next = claimed.lower_bound(first);
+    while (next != claimed.end() && first <= last &&
+           pairs[last].slot > pairs[next->first].slot + slack) {
+      --last;
+    }
+    while (next != claimed.begin() && first <= last &&
+           pairs[first].slot + slack < pairs[std::prev(next)->second].slot) {
+      ++first;
+    }
+    // The remnant of a run that mostly borrowed is no better than the rest.
+    if (last - first + 1 >= std::min(run.count, 8 * slack)) {
+      claimed.emplace(first, last);
+    }
+  }
+  Pairs kept;
+  kept.reserve(pairs.size());
+  for (const auto& [first, last] : claimed) {
+    kept.insert(kept.end(), pairs.begin() + first, pairs.begin() + last + 1);
+  }
+  pairs = std::move(kept);
+}
+
 }  // namespace
 
 Pairs track_lags(const Streams& streams, const Residuals& residuals, Stretch stretch, Pair anchor) {
@@ -258,6 +301,7 @@ Pairs track_lags(const Streams& streams, const Residuals& residuals, Stretch str
       pairs.push_back({static_cast<int>(k), slot});
     }
   }
+  keep_in_order(streams, pairs);
   return pairs;
 }
 

@@ -70,7 +70,7 @@ Learned aligned_result(const Findings& findings, const LearningSetup& setup) {
     learned.status = refusal->status;
     learned.reason = refusal->reason;
   } else {
-    learned = learn_aligned(std::get<PlantEstimate>(findings.plant).sampled, setup);
+    learned = learn_aligned(std::get<PlantEstimate>(findings.plant).models.front().sampled, setup);
   }
   learned.method = Method::aligned;
   learned.transitions = findings.transitions;

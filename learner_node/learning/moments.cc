@@ -33,13 +33,13 @@ void Moments::add(const Moments& other) {
   }
 }
 
-void Moments::add_noise(Columns columns, double share) {
+void Moments::add_noise(Columns columns, const Vector& shares) {
   // The rows above the first of these columns do not change.
   const Index size = R.cols() - columns.first;
   Matrix table = Matrix::Zero(size + columns.count, size);
   table.topRows(size) = R.bottomRightCorner(size, size);
   for (Index j = 0; j < columns.count; ++j) {
-    table(size + j, j) = std::max(share * R.col(columns.first + j).norm(), least_noise);
+    table(size + j, j) = std::max(shares(j) * R.col(columns.first + j).norm(), least_noise);
   }
   R.bottomRightCorner(size, size) = triangular_factor(std::move(table));
 }

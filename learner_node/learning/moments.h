@@ -27,7 +27,10 @@ struct Moments {
   // Adds the rows of another table with the same columns.
   void add(const Moments& other);
   // Gives each of the columns independent noise, of this `share` of its length.
-  void add_noise(Columns columns, double share);
+  void add_noise(Columns columns, const Vector& shares);
+  void add_noise(Columns columns, double share) {
+    add_noise(columns, Vector::Constant(columns.count, share));
+  }
 
   // The moments of some of the columns, in a new order.
   [[nodiscard]] Moments select(std::initializer_list<Columns> groups) const;

@@ -6,6 +6,7 @@
 
 #include "learner_node/learning/echo.h"
 #include "learner_node/learning/lag_search.h"
+#include "learner_node/learning/statistics.h"
 
 namespace skewlab {
 namespace {
@@ -32,8 +33,8 @@ Refusal without_lag(const Streams& streams, const LagSearch& seed) {
     return refusal;
   }
   return {Status::ambiguous,
-          "at no offset do the inputs explain the states better than chance: they may be "
-          "unrelated, or the probe too weak for the noise in so few samples"};
+          "at no offset do the inputs explain the states better than chance: they may be unrelated "
+          "or from another time, or the probe too weak for the noise in so few samples"};
 }
 
 // The lags, relative to the best, that a search could not rule out.
@@ -70,23 +71,55 @@ LagCandidate best_cause(const Streams& streams, const Pairs& pairs, const Echo& 
   return best;
 }
 
+// The pairs at the lag that most have, if some have another.
+Pairs at_usual_lag(const Streams& streams, const Pairs& pairs) {
+  const double usual = sampled_median(
+      std::ssize(pairs), [&](Index i) { return static_cast<double>(streams.lag_of(pairs[i])); });
+  Pairs same;
+  std::ranges::copy_if(pairs, std::back_inserter(same), [&](Pair pair) {
+    return static_cast<double>(streams.lag_of(pair)) == usual;
+  });
+  return 2 * same.size() > pairs.size() && same.size() < pairs.size() ? same : Pairs();
+}
+
+std::optional<Echo> echo_in(const Streams& streams, const Consensus& consensus,
+                            std::span<const Matrix> gains) {
+  const bool exact = consensus.fit.exact();
+  // Pairs that were picked from many may resemble any gain.
+  const bool picked = 5 * consensus.outliers > 2 * std::ssize(consensus.pairs);
+  gains = gains.first(picked ? 0 : gains.size());
+  auto echo = find_echo(streams, consensus.pairs, exact, gains);
+  // A few pairs at another lag blur an echo.
+  if (const Pairs usual = exact ? Pairs() : at_usual_lag(streams, consensus.pairs);
+      !usual.empty()) {
+    const auto plainer = find_echo(streams, usual, exact, gains);
+    return plainer ? plainer : echo;
+  }
+  return echo;
+}
+
 // Moves a pairing that is an echo back to its cause, and returns by how much. Nothing if no cause
 // shows.
 std::optional<Index> escape_echoes(const Streams& streams, Consensus& consensus,
                                    std::span<const Matrix> gains) {
   Index shift = 0;
   for (int tries = 0; tries < 3; ++tries) {
-    const auto echo = find_echo(streams, consensus.pairs, consensus.fit.exact(), gains);
+    const auto echo = echo_in(streams, consensus, gains);
     if (!echo) {
       return shift;
     }
     const LagCandidate cause = best_cause(streams, consensus.pairs, *echo);
+    // What an echo explains is noise, which is not smooth.
+    const double lead = character_of(streams, consensus).smoothness > 0.6 ? 0.5 : 3;
     if (echo->against.significant(4.5) && !cause.exact &&
-        echo->against.information > 3 * cause.evidence.information) {
+        echo->against.information > std::max(lead * cause.evidence.information,
+                                             0.05 * evidence(consensus.fit).information)) {
       return shift;
     }
-    if (!cause.exact && !(cause.evidence.significant(5) &&
-                          cause.evidence.information > 1.5 * echo->against.information)) {
+    // An echo that fits exactly leaves no room for a probe.
+    const bool clear = !consensus.fit.exact() && cause.evidence.significant(5) &&
+                       cause.evidence.information > 1.5 * echo->against.information;
+    if (!cause.exact && !clear) {
       break;
     }
     shift += cause.lag;
@@ -125,6 +158,9 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
     return without_lag(streams, seed);
   }
   const std::optional<Index> shift = escape_echoes(streams, consensus, gains);
+  if (!shift && consensus.fit.exact()) {
+    return unprobed();
+  }
   if (!shift || contradicts(streams, consensus, seed.feedback)) {
     return Refusal{Status::not_exciting,
                    "the inputs fit best as the controller's answer to the states, and not as their "
@@ -152,7 +188,8 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
                    fmt::format("offsets {} sample{} apart fit about equally well and give "
                                "different models: the inputs are too smooth or periodic, or the "
                                "noise too strong; add noise to the probe",
-                               rivals.farthest, rivals.farthest == 1 ? "" : "s")};
+                               rivals.farthest, rivals.farthest == 1 ? "" : "s"),
+                   true};
   }
   return Pairing{shared, std::move(consensus), character, rivals};
 }
@@ -177,8 +214,8 @@ Outcome pair_streams(const std::shared_ptr<Streams>& streams, std::span<const Ma
   const Index answered = feedback.lag - streams->recording().loop_delay.most;
   const auto* refusal = std::get_if<Refusal>(&outcome);
   // Under strong feedback one lost command outweighs the probe, but the feedback marks the lag.
-  if (refusal != nullptr && !seed.candidates[0].exact && feedback.block.count > 0 &&
-      answered != lag) {
+  if (refusal != nullptr && !refusal->conclusive && !seed.candidates[0].exact &&
+      feedback.block.count > 0 && answered != lag) {
     Outcome other = pair_from(streams, seed, feedback.block, answered, without_search, gains);
     if (const auto* pairing = std::get_if<Pairing>(&other);
         pairing != nullptr && far_ahead_of(*pairing, seed.candidates[0])) {
@@ -218,7 +255,8 @@ std::variant<Pairing, Refusal> pair_by_values(const Recording& recording,
   const Spacing inputs = likely_spacing(recording.inputs, setup.hold * period_s);
   const auto by_stamps = std::make_shared<Streams>(recording, setup, states, inputs);
   Outcome best = pair_streams(by_stamps, gains);
-  if (leaves_little(best, 4)) {
+  const auto* refusal = std::get_if<Refusal>(&best);
+  if (leaves_little(best, 4) || (refusal != nullptr && refusal->conclusive)) {
     return best;
   }
   // Steps and heavy jitter put gaps into the stamps that the streams do not have.

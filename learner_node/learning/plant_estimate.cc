@@ -18,9 +18,19 @@ constexpr double plausible_z = 4.75;
 // A state that the others explain but for this share is lost in round-off.
 constexpr double least_independence = 1e-12;
 
-Regression regress(const Pairing& pairing) {
-  auto unbiased = regress_on_instruments(*pairing.streams, pairing.consensus);
-  return unbiased ? std::move(*unbiased) : regress_plainly(pairing.consensus.fit);
+Regression regress(const Pairing& pairing, bool on_instruments) {
+  return on_instruments ? regress_on_instruments(*pairing.streams, pairing.consensus)
+                        : regress_plainly(pairing.consensus.fit);
+}
+
+UncertainModel model_of(Regression regression, const Layout& layout) {
+  const Index size = layout.x.count + layout.u.count;
+  return {{regression.coefficients.middleRows(layout.x.first, layout.x.count).transpose(),
+           regression.coefficients.bottomRows(layout.u.count).transpose()},
+          std::move(regression.noise),
+          solve_upper(regression.information.bottomRightCorner(size, size),
+                      Matrix::Identity(size, size))
+              .transpose()};
 }
 
 // Whether the constant of the regression is more than its own error.
@@ -74,48 +84,31 @@ double share_explained(const Fit& fit) {
   return sum / static_cast<double>(layout.x.count);
 }
 
-// The first state that is as good as unpredictable; -1 if there is none. It may be the noise of a
-// sensor, beneath which any mode could hide.
-Index first_buried_state(const Fit& fit) {
+// Whether the noise is strong enough to hide a slow mode, were it the sensors' noise. Least squares
+// would take such a mode for one that is gone in a sample.
+bool may_hide_a_mode(const Pairing& pairing) {
+  const Fit& fit = pairing.consensus.fit;
   const Layout& layout = fit.layout;
-  const double chance = chi_squared(static_cast<double>(layout.next.first - layout.x.first), 2.5);
-  for (Index i = 0; i < layout.x.count && !fit.exact(); ++i) {
-    const Index column = layout.next.first + i;
-    const double left = fit.moments.share_left(column, layout.next.first) /
-                        fit.moments.share_left(column, layout.x.first);
-    if (-2 * std::log(left) * static_cast<double>(fit.moments.rows) < chance) {
-      return i;
+  for (Index j = layout.next.first; j < layout.next.end() && !fit.exact(); ++j) {
+    if (fit.moments.share_left(j, layout.next.first) >
+        0.6 * fit.moments.share_left(j, layout.x.first)) {
+      return true;
     }
   }
-  return -1;
-}
-
-// The same for a combination of states. Under a strong probe that is a fast mode, but under a weak
-// one it may be a slow mode that the probe has not lifted out of the noise.
-bool has_buried_mode(const Pairing& pairing) {
-  if (pairing.character.signal_to_noise > plain_signal_to_noise) {
-    return false;
-  }
-  const Fit& fit = pairing.consensus.fit;
-  const Index n = fit.layout.x.count;
-  const Index m = fit.layout.u.count;
-  const Matrix predicted =
-      multiply(fit.moments.R.block(fit.layout.x.first, fit.layout.next.first, n + m, n),
-               solve_upper(fit.moments.R.bottomRightCorner(n, n), Matrix::Identity(n, n)));
-  const double weakest = singular_value_decomposition(predicted).values(n - 1);
-  return weakest * weakest * fit.spare_rows() < chi_squared(static_cast<double>(m + 1), 2.5);
+  return pairing.character.signal_to_noise < plain_signal_to_noise;
 }
 
 }  // namespace
 
 std::variant<PlantEstimate, Refusal> estimate_plant(Pairing& pairing) {
   Fit& fit = pairing.consensus.fit;
-  Regression regression = regress(pairing);
+  const bool serial = !fit.exact() && residuals_are_serial(*pairing.streams, pairing.consensus);
+  Regression regression = regress(pairing, serial);
   if (fit.layout.c.count > 0 && !has_constant(regression, fit)) {
     pairing.streams->drop_operating_point();
     fit.moments = fit.moments.select({fit.layout.x, fit.layout.u, fit.layout.next});
     fit.layout = pairing.streams->layout();
-    regression = regress(pairing);
+    regression = regress(pairing, serial);
   }
   const Layout& layout = fit.layout;
   if (const Index state = fit.moments.first_dependent(layout.x, least_independence); state >= 0) {
@@ -124,26 +117,17 @@ std::variant<PlantEstimate, Refusal> estimate_plant(Pairing& pairing) {
                                "from the others, so some mode of the plant never moves",
                                state + 1)};
   }
-  const Index size = layout.x.count + layout.u.count;
   PlantEstimate estimate;
-  if (const Index state = first_buried_state(fit); state >= 0) {
-    estimate.blind_spot = fmt::format("state {}", state + 1);
-  } else if (has_buried_mode(pairing)) {
-    estimate.blind_spot = "some combination of the states";
-  }
-  estimate.sampled = {
-      regression.coefficients.middleRows(layout.x.first, layout.x.count).transpose(),
-      regression.coefficients.bottomRows(layout.u.count).transpose()};
-  estimate.noise = std::move(regression.noise);
-  estimate.sensitivity = solve_upper(regression.information.bottomRightCorner(size, size),
-                                     Matrix::Identity(size, size))
-                             .transpose();
   // The noise of an exact fit is known: it is the floor that stands for round-off.
   estimate.reach =
       (fit.exact() ? plausible_z : student(fit.spare_rows(), plausible_z)) + pairing.rivals.spread;
   estimate.fit = share_explained(fit);
   if (layout.c.count > 0) {
     find_equilibrium(fit, regression.coefficients, estimate);
+  }
+  estimate.models.push_back(model_of(std::move(regression), layout));
+  if (!serial && may_hide_a_mode(pairing)) {
+    estimate.models.push_back(model_of(regress(pairing, true), layout));
   }
   return estimate;
 }

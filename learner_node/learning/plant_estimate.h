@@ -5,14 +5,18 @@
 
 namespace skewlab {
 
-struct PlantEstimate {
+struct UncertainModel {
   LinearSystem sampled;
   // The error in [A B] is `noise` × Δ × `sensitivity`, where Δ has standard normal entries.
   Matrix noise;
   Matrix sensitivity;
-  double reach = 0;        // in standard errors, out to which a model counts as plausible
-  std::string blind_spot;  // names what shows nothing but noise, if anything does
-  double fit = 0;          // the share of the states' changes that the model explains
+};
+
+struct PlantEstimate {
+  // The best first. A second allows for measurement noise that the data neither show nor rule out.
+  std::vector<UncertainModel> models;
+  double reach = 0;  // in standard errors, out to which a model counts as plausible
+  double fit = 0;    // the share of the states' changes that the model explains
   // The equilibrium nearest to the data's mean. Empty if that may as well be the origin.
   Vector operating_state;
   Vector operating_input;

@@ -10,6 +10,7 @@ namespace skewlab {
 struct Refusal {
   Status status = Status::insufficient_data;
   std::string reason;
+  bool conclusive = false;  // another search could only pick one of several equally good answers
 };
 
 }  // namespace skewlab

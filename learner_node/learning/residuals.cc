@@ -27,11 +27,18 @@ Vector squared_rows(const Matrix& table, Columns columns) {
 
 }  // namespace
 
-Residuals::Residuals(const Streams& streams, const Fit& fit) : streams_(streams) {
+Residuals::Residuals(const Streams& streams, const Fit& fit, double tolerance)
+    : streams_(streams), tolerant_(tolerance > 0) {
   const Layout& layout = fit.layout;
   const auto rows = static_cast<double>(fit.moments.rows);
   Moments moments = fit.moments;
-  moments.add_noise(layout.next, exact_tolerance);
+  Vector shares(layout.next.count);
+  for (Index i = 0; i < shares.size(); ++i) {
+    shares(i) =
+        exact_tolerance +
+        (tolerant_ ? tolerance * moments.share_left(layout.next.first + i, layout.u.first) : 0);
+  }
+  moments.add_noise(layout.next, shares);
   // The last columns of R⁻¹ take the table to orthonormal residuals.
   const Index width = layout.next.end();
   spare_rows_ = std::max(fit.spare_rows(), 1.0);
@@ -49,14 +56,13 @@ double Residuals::limit() const {
   return inflation_ * chi_squared(static_cast<double>(directions()), outlier_z);
 }
 
-Matrix Residuals::needs(Stretch stretch) const {
+Matrix Residuals::needs(const Pairs& pairs) const {
   const Layout& layout = streams_.layout();
   const Matrix weights = whitened_ * directions_;
   Matrix of_states(weights.rows() - layout.u.count, weights.cols());
   of_states.topRows(layout.u.first) = weights.topRows(layout.u.first);
   of_states.bottomRows(layout.next.count) = weights.bottomRows(layout.next.count);
-  return streams_.combine(Streams::unpaired(stretch),
-                          {Part::operating_point, Part::state, Part::next_state}, of_states);
+  return streams_.combine(pairs, {Part::operating_point, Part::state, Part::next_state}, of_states);
 }
 
 Matrix Residuals::supplies(Index first_slot, Index count) const {
@@ -84,6 +90,7 @@ Vector Residuals::surprises(const Pairs& pairs, const Pairs& fitted) const {
   const Index n = whitened_.cols();
   Vector misfits(count);
   Vector totals(count);  // in all directions, which also shows states that are not neighbours
+  Vector leverages(count);
   std::vector<double> typical;
   const Index stride = (count / 4096) | 1;
   auto member = fitted.begin();
@@ -91,7 +98,7 @@ Vector Residuals::surprises(const Pairs& pairs, const Pairs& fitted) const {
     const Index size = std::min(chunk, count - first);
     const Matrix rows =
         multiply(streams_.table(std::span(pairs).subspan(first, size), whole_row), inverse_);
-    const Vector leverages = squared_rows(rows, {0, unknowns});
+    leverages.segment(first, size) = squared_rows(rows, {0, unknowns});
     totals.segment(first, size) = squared_rows(rows, {unknowns, n});
     misfits.segment(first, size) =
         squared_rows(multiply(rows.rightCols(n), directions_), {0, directions()});
@@ -100,7 +107,7 @@ Vector Residuals::surprises(const Pairs& pairs, const Pairs& fitted) const {
         ++member;
       }
       const bool is_fitted = member != fitted.end() && *member == pairs[i];
-      const double leverage = leverages(i - first);
+      const double leverage = leverages(i);
       const double weight = spare_rows_ / (is_fitted ? std::max(1 - leverage, 1e-6) : 1 + leverage);
       misfits(i) *= weight;
       totals(i) *= weight;
@@ -114,9 +121,20 @@ Vector Residuals::surprises(const Pairs& pairs, const Pairs& fitted) const {
     const double spare = std::max(spare_rows_ - static_cast<double>(n), 0.3 * spare_rows_);
     return chi_squared(static_cast<double>(degrees), z) * spare_rows_ / spare;
   };
-  const double scale = typical_scale(std::move(typical), static_cast<double>(directions()));
-  return (misfits / (scale * limit_for(directions(), outlier_z)))
-      .cwiseMax(totals / limit_for(n, outlier_z + 1));
+  const double scale =
+      tolerant_ ? 1 : typical_scale(std::move(typical), static_cast<double>(directions()));
+  Vector result = (misfits / (scale * limit_for(directions(), outlier_z)))
+                      .cwiseMax(totals / limit_for(n, outlier_z + 1));
+  // A wild reading spoils the transition from it as well, but that one bends the fit its own way.
+  const double far_out =
+      6 * static_cast<double>(unknowns) / (spare_rows_ + static_cast<double>(unknowns));
+  for (Index i = count - 1; i > 0; --i) {
+    if (leverages(i) > far_out && pairs[i].transition == pairs[i - 1].transition + 1 &&
+        result(i - 1) > 2) {
+      result(i) = std::max(result(i), result(i - 1));
+    }
+  }
+  return result;
 }
 
 }  // namespace skewlab

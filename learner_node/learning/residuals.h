@@ -10,7 +10,8 @@ namespace skewlab {
 // right pair it is χ² with one degree of freedom per direction.
 class Residuals {
  public:
-  Residuals(const Streams& streams, const Fit& fit);
+  // With a `tolerance`, the noise counts as at least that share of what x leaves of x⁺.
+  Residuals(const Streams& streams, const Fit& fit, double tolerance = 0);
 
   [[nodiscard]] Index directions() const { return directions_.cols(); }
   // The misfit that a right pair exceeds about once in ten thousand.
@@ -18,8 +19,8 @@ class Residuals {
   // How much an unrelated input adds to the misfit, on average.
   [[nodiscard]] double separation() const { return separation_; }
 
-  // What each transition needs, in a column.
-  [[nodiscard]] Matrix needs(Stretch stretch) const;
+  // What each pair's transition needs, in a column.
+  [[nodiscard]] Matrix needs(const Pairs& pairs) const;
   // What each of `count` slots supplies, in a column; NaN where the input is missing.
   [[nodiscard]] Matrix supplies(Index first_slot, Index count) const;
 
@@ -30,6 +31,7 @@ class Residuals {
 
  private:
   const Streams& streams_;
+  bool tolerant_;
   Matrix inverse_;     // R⁻¹, which takes the table to orthonormal columns
   Matrix whitened_;    // takes a row (1, x, u, x⁺) to its residual, of unit covariance
   Matrix directions_;  // orthonormal, in the space of that residual

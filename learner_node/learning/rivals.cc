@@ -53,9 +53,15 @@ class Contest {
     }
     Fit rival(streams_, moved);
     if (!rival.exact() && evidence(rival).information > 1.5) {
-      trim_alike(moved, rival, shift);
+      trim_alike(moved, rival, shift, nearby);
     }
     if (!rival.exact() && (exact_ || !evidence(rival).significant(2.5))) {
+      return false;
+    }
+    // Over a short overlap nothing leads by much, and chance alone explains a little.
+    const Evidence overall = evidence(consensus_.fit);
+    if (!nearby && !rival.exact() && evidence(rival).information < 0.4 * overall.information &&
+        !evidence(rival).significant(4.5) && overall.significant(9)) {
       return false;
     }
     const Pairs unmoved = streams_.shifted(moved, -shift);
@@ -92,7 +98,7 @@ class Contest {
   }
 
   // Lets a rival leave out as many pairs as the chosen pairing did, and those beside a step.
-  void trim_alike(Pairs& pairs, Fit& fit, Index shift) const {
+  void trim_alike(Pairs& pairs, Fit& fit, Index shift, bool nearby) const {
     const auto lag_changes = [&](Pair a, Pair b) {
       return streams_.lag_of(a) != streams_.lag_of(b);
     };
@@ -104,7 +110,7 @@ class Contest {
     const Index allowed =
         2 * consensus_.outliers * std::ssize(pairs) / std::ssize(consensus_.pairs);
     if (trimmed.outliers <=
-        allowed + std::max(4 * std::abs(shift) + 4, exact_ ? 0 : std::ssize(pairs) / 5)) {
+        allowed + std::max(4 * std::abs(shift) + 4, exact_ || nearby ? 0 : std::ssize(pairs) / 5)) {
       pairs = std::move(trimmed.pairs);
       fit = std::move(trimmed.fit);
     }

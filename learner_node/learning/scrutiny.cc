@@ -57,7 +57,9 @@ Character character_of(const Streams& streams, const Consensus& consensus) {
     sum += agreement;
     squares += agreement * agreement;
   }
-  return {sum * sum / squares, redundancy_of(series.row(1).transpose()), gain * gain};
+  const Index last = series.cols() - 1;
+  return {sum * sum / squares, redundancy_of(series.row(1).transpose()), gain * gain,
+          series.row(0).head(last).dot(series.row(0).tail(last))};
 }
 
 bool is_orderly(const Streams& streams, const Consensus& consensus) {
@@ -71,14 +73,17 @@ bool is_orderly(const Streams& streams, const Consensus& consensus) {
   Index slips = 0;
   Index jumps = 0;
   for (Index i = 1; i < kept; ++i) {
-    if (pairs[i].slot + 2 * streams.hold() + spread < pairs[i - 1].slot) {
-      return false;  // commands act in the order in which they were sent
-    }
     const Index change = std::abs(streams.lag_of(pairs[i]) - streams.lag_of(pairs[i - 1]));
     (change > 2 * streams.hold() + spread ? jumps : slips) += change > spread ? 1 : 0;
   }
-  return 5 * consensus.outliers <= (spread > 0 ? 8 : 3) * kept && 6 * kept >= available &&
-         jumps <= 1 + kept / 80 && slips <= 1 + kept / 8;
+  // Among a few dozen commands, some share will fit by chance.
+  const Index commands = kept / streams.hold();
+  if (!consensus.fit.exact() && 4 * consensus.outliers > kept &&
+      commands < 30 + 2 * streams.layout().next.first) {
+    return false;
+  }
+  return 5 * consensus.outliers <= (spread > 0 ? 15 : 3) * kept && 6 * kept >= available &&
+         jumps <= 1 + kept / 80 && slips <= 1 + commands / 8;
 }
 
 bool beats_chance(const Streams& streams, const Consensus& consensus, const Character& character,
@@ -115,8 +120,9 @@ bool contradicts(const Streams& streams, const Consensus& consensus, const Feedb
   }
   const Fit& fit = consensus.fit;
   const auto inputs = static_cast<double>(fit.layout.u.count);
-  return !fit.exact() ? fit.log_probe() - evidence(fit).information > feedback.log_probe + inputs
-                      : feedback.log_probe < fit.log_probe() - 20 * inputs;
+  return !fit.exact()
+             ? fit.log_probe() - evidence(fit).information > feedback.log_probe + 2 * inputs
+             : feedback.log_probe < fit.log_probe() - 20 * inputs;
 }
 
 }  // namespace skewlab

@@ -14,6 +14,7 @@ struct Character {
   // large if they follow a pattern, as they do when sines are paired wrongly.
   double redundancy = 1;
   double signal_to_noise = 0;  // in variance
+  double smoothness = 0;       // how one sample of the probe correlates with the next
 };
 
 Character character_of(const Streams& streams, const Consensus& consensus);

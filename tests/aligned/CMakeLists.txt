@@ -1,0 +1,1 @@
+skewlab_test(aligned skewlab::studies)
