@@ -15,8 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from comparison import Comparison
 from numpy.typing import NDArray
+
+from comparison import Comparison
 
 Array = NDArray[np.float64]
 
@@ -39,7 +40,9 @@ class Timed:
 class Workload:
     """A random plant with a fifth as many inputs as states, and files that describe it."""
 
-    def __init__(self, skewlab: Path, folder: Path, states: int, radius: float, samples: int = 0):
+    def __init__(
+        self, skewlab: Path, folder: Path, states: int, radius: float, samples: int = 0
+    ) -> None:
         self.skewlab, self.folder = skewlab, folder
         inputs = states // 5
         self.size = f"n={states}, m={inputs}"

@@ -2,7 +2,7 @@
 # is deployed unchecked, and the state grows until the controller falls back. To see it diverge,
 # --set controller.fallback=false --set duration=2min.
 description: The first paper's unstable gain, deployed without the gate
-duration: 40s
+duration: 1min
 plant:
   time: discrete
   A: [[0.9065, 0.0816, -0.0005], [0.0743, 0.9012, -0.0007], [0, 0, 0.1327]]

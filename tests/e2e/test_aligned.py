@@ -9,7 +9,7 @@ import pytest
 DATA = Path(__file__).resolve().parents[1] / "data"
 PAPERS = json.loads((DATA / "papers.json").read_text())
 F16_K = np.array(PAPERS["f16"]["K"])
-# An unstable plant whose optimal gain is too eager for a sample of delay. The behaviour gain is not.
+# An unstable plant whose optimal gain, unlike the behaviour gain, cannot stand a sample of delay.
 EAGER = ["plant={A: 1.05, B: 1, sample_period: 100ms}", "cost={Q: 100, R: 1}", "controller.K=0.15"]
 
 
@@ -88,7 +88,11 @@ def test_a_step_of_any_size_costs_at_most_its_window(sim, node, step):
         ["links.controller-plant={delay: 90ms, jitter: 30ms}"],
         ["controller.trigger=timer", "clocks.controller.drift=-20000ppm"],
         ["controller.trigger=timer", "clocks.controller.drift=20000ppm"],
-        ["controller={hold: 3, K: 0}", "links.plant-controller.loss=10%", "links.plant-learner.loss=10%"],
+        [
+            "controller={hold: 3, K: 0}",
+            "links.plant-controller.loss=10%",
+            "links.plant-learner.loss=10%",
+        ],
         ["clocks.controller.jitter=80ms", "clocks.plant.resolution=1s"],
     ],
     ids=["far", "shuffled", "unanswered", "lost", "late", "slow", "fast", "held", "bad-stamps"],
@@ -123,9 +127,11 @@ def test_no_stabilising_gain_is_needed_to_start_from(sim):
 
 @pytest.mark.parametrize("noise", ["process_noise", "measurement_noise"])
 def test_pooling_keeps_improving_under_noise(sim, noise):
-    plant = f"plant={{A: [[0.9, 0.3], [0, 1.02]], B: [[0], [1]], sample_period: 100ms, {noise}: 0.5}}"
+    plant = (
+        f"plant={{A: [[0.9, 0.3], [0, 1.02]], B: [[0], [1]], sample_period: 100ms, {noise}: 0.5}}"
+    )
     learner = "learner={window: 2000, pool: 100, methods: [aligned]}"
-    run = sim("demo", plant, "controller.K=[[0.1, 0.5]]", learner, "duration=3000s")
+    run = sim("demo", plant, "controller.K=[[0.1, 0.5]]", learner, "duration=3001s")
     errors = [np.abs(np.array(result["K"]) - run["optimal"]["K"]).max() for result in results(run)]
     assert results(run)[-1]["transitions"] > 29_000
     assert errors[-1] < min(0.01, errors[0])

@@ -1,8 +1,8 @@
-"""Runs the manual's examples: each page's `sh` blocks in order, in one empty folder."""
+"""Runs the manual's examples: a page's `sh` blocks in order, in one shell and an empty folder."""
 
 import os
 import re
-import subprocess
+import shutil
 
 import pytest
 from conftest import BIN, ROOT
@@ -15,23 +15,16 @@ BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```sh" in page.read_text()], ids=lambda page: page.name
 )
-def test_the_examples_run(skewlab, page):
+def test_the_examples_run(skewlab, start, page):
     skewlab.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    script = "trap 'jobs -p | xargs -r kill' EXIT\n"
     for language, title, text in BLOCK.findall(page.read_text()):
         if language == "yaml":
-            (skewlab.folder / (title or "example.yaml")).write_text(text)
-            skewlab("sim", title or "example.yaml", "--set=duration=1s")
+            name = title or "example.yaml"
+            script += f"cat >{name} <<'END'\n{text}END\nskewlab sim {name} --set=duration=1s\n"
         elif language == "sh":
-            done = subprocess.run(
-                ["bash", "-euo", "pipefail", "-c", text],
-                cwd=skewlab.folder,
-                env=skewlab.env,
-                capture_output=True,
-                text=True,
-                timeout=300,
-                check=False,
-            )
-            assert done.returncode == 0, text + done.stderr
+            script += text
+    start(shutil.which("bash"), "-euxo", "pipefail", "-c", script).wait()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
