@@ -177,7 +177,8 @@ Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
     }
     whole_rounds += stretch.count == all ? 1 : 0;
     const bool improved = consensus.fit.log_noise() < noise_before - 0.1 && !consensus.fit.exact();
-    if (whole_rounds > 0 && !(moved && (improved || all < 2000))) {
+    const bool worth_another = moved && (improved || all < 2000);
+    if (whole_rounds > 0 && !worth_another) {
       break;
     }
   }

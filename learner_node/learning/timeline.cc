@@ -74,7 +74,7 @@ class Grid {
       while (next < slots && starts_[next] == no_sample) {
         ++next;
       }
-      const bool to_next = next - slot <= hold_ || stays(starts_[slot], next);
+      const bool to_next = next - slot <= hold_ || stays(starts_[slot], starts_[next]);
       std::fill(starts_.begin() + slot + 1, starts_.begin() + (to_next ? next : slot + hold_),
                 starts_[slot]);
     }
@@ -111,7 +111,7 @@ Timeline place_by_sequence(const Series& series, Index count, Index hold,
   }
   // Between two messages that follow each other nothing was sent, so the plant held the first.
   return std::move(grid).fill(
-      [&](Index sample, Index next) { return messages_between(sample, grid.at(next)) == 1; });
+      [&](Index sample, Index next) { return messages_between(sample, next) == 1; });
 }
 
 // The rows of a log are in order of arrival, so a stamp may go back for four reasons: a late
