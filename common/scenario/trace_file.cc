@@ -33,6 +33,10 @@ bool is_lone_value(std::string_view line) {
                       line.find_first_of(" ,;|\t") == std::string_view::npos);
 }
 
+bool has_separator(std::string_view line) {
+  return line.find_first_of(",;\t") != std::string_view::npos;
+}
+
 // A table needs two columns, so a file of one gets a second, line for line. Nothing if it has
 // several already: "0,12" is two cells under "seq,delay", and one number under "delay".
 std::optional<std::string> one_column_as_table(std::string_view text) {
@@ -41,19 +45,20 @@ std::optional<std::string> one_column_as_table(std::string_view text) {
   std::string table;
   std::size_t lines_above = 0;
   while (!text.empty()) {
+    const std::string_view whole_line = text.substr(0, text.find_first_of("\r\n"));
     const std::string_view line = take_bare_line(text);
     if (!table.empty()) {
       const bool skipped = line.empty() || line.starts_with("# ");
       table += skipped ? "\n" : fmt::format("\"{}\"\t-1\n", line);
     } else if (is_lone_value(line)) {
-      if (header.find_first_of(",;\t") != std::string_view::npos && line.find(',') != line.npos) {
+      if (has_separator(header) && has_separator(whole_line)) {
         return std::nullopt;
       }
       table = header.empty()
                   ? std::string(lines_above, '\n')
                   : fmt::format("{}\"{}\"\trow\n", std::string(lines_above - 1, '\n'), header);
       table += fmt::format("\"{}\"\t-1\n", line);
-    } else if (split_quantity(line) && line.find_first_of(",;\t") != std::string_view::npos) {
+    } else if (split_quantity(line) && has_separator(line)) {
       return std::nullopt;
     } else {
       header = is_missing_cell(line) ? header : line;

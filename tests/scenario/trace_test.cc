@@ -16,6 +16,7 @@ TEST(Trace, IsReadAsPeopleSaveIt) {
            "\xEF\xBB\xBF\"Delay (s)\"\r\n0.0015\r\n\r\n0.02\r\n0\r\n",
            "2024 measurements\n\nms\n1,5;\n20;\nNaN\n0;\n",
            "seq,delay_us\n0,1500\n1,20000\n2,\n3,0\n",
+           "seq,delay_us\n0,\n1,1500\n2,20000\n3,0\n",
            "Wi-Fi, office\ntime_s;Latency [ms]\n0,1;1,5\n0,2;20\n0,3;0\n",
            "host\tdelay\n\tms\na\t1.5\nb\t20\nc\t0\n",
        }) {
@@ -35,6 +36,7 @@ TEST(Trace, MistakesAreNamed) {
            {"ms\n1\nlost\n4\n", "\"lost\""},
            {"us\n1,250\n2,500\n", "thousands"},
            {"a,b\n1,2\n3,4\n", "one column named for the delay"},
+           {"seq,delay_ms\n1,\n2,\n", "at least one delay"},
            {"", "empty"},
            {endless, "past the limit"},
        }) {
