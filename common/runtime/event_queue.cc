@@ -3,53 +3,64 @@
 #include <algorithm>
 
 namespace skewlab {
+namespace {
 
-// The heap is sifted by hand because std::push_heap and std::pop_heap write the event and read it
-// straight back, which stalls the processor for longer than the rest of a simulated step takes.
-inline void EventQueue::push(TrueTime at, Rank rank, Kind kind, std::uint32_t item, NodeId from,
-                             NodeId to) {
-  const Event event{
-      std::max(at, now_), static_cast<std::uint64_t>(rank) << 62 | posted_++, item, kind, from, to};
-  std::size_t hole = heap_.size();
-  heap_.emplace_back();
-  while (hole > 0 && event.before(heap_[(hole - 1) / 2])) {
-    heap_[hole] = heap_[(hole - 1) / 2];
-    hole = (hole - 1) / 2;
+constexpr auto runs_later = [](const auto* one, const auto* other) { return other->before(*one); };
+
+}  // namespace
+
+inline EventQueue::Event& EventQueue::make(TrueTime at, Rank rank, Kind kind) {
+  if (spare_ == nullptr) [[unlikely]] {
+    spare_ = &events_.emplace_back();
   }
-  heap_[hole] = event;
+  Event& event = *std::exchange(spare_, spare_->following);
+  event.at = std::max(at, now_);
+  event.order = static_cast<std::uint64_t>(rank) << 62 | posted_++;
+  event.following = nullptr;
+  event.kind = kind;
+  return event;
 }
 
-inline EventQueue::Event EventQueue::pop() {
-  const Event first = heap_.front();
-  const std::size_t last = heap_.size() - 1;
-  std::size_t hole = 0;
-  for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
-    if (child + 1 < last && heap_[child + 1].before(heap_[child])) {
-      ++child;
-    }
-    if (heap_[last].before(heap_[child])) {
-      break;
-    }
-    heap_[hole] = heap_[child];
-    hole = child;
-  }
-  heap_[hole] = heap_[last];
-  heap_.pop_back();
-  return first;
+inline void EventQueue::push(Event& event) {
+  heap_.push_back(&event);
+  std::push_heap(heap_.begin(), heap_.end(), runs_later);
+}
+
+inline EventQueue::Event* EventQueue::first() const {
+  const bool from_heap = !heap_.empty() && (line_front_ == nullptr || heap_[0]->before(*line_front_));
+  return from_heap ? heap_[0] : line_front_;
+}
+
+TrueTime EventQueue::next() const {
+  const Event* event = first();
+  return event != nullptr ? event->at : TrueTime::max();
 }
 
 void EventQueue::post_alarm(TrueTime at, NodeId node, std::uint32_t alarm) {
-  push(at, Rank::timer, Kind::alarm, alarm, node, node);
+  Event& event = make(at, Rank::timer, Kind::alarm);
+  event.to = node;
+  event.alarm = alarm;
+  push(event);
 }
 
 void EventQueue::post_sample(TrueTime at, NodeId from, NodeId to, const Sample& sample) {
-  const std::uint32_t place = samples_.take();
-  StoredSample& stored = *samples_.items[place];
-  stored.values.resize(sample.values.size());
-  std::ranges::copy(sample.values, stored.values.begin());
-  stored.sample = sample;
-  stored.sample.values = stored.values;
-  push(at, Rank::arrival, Kind::sample, place, from, to);
+  Event& event = make(at, Rank::arrival, Kind::sample);
+  event.from = from;
+  event.to = to;
+  if (event.values.size() < sample.values.size()) [[unlikely]] {
+    event.values.resize(sample.values.size());
+  }
+  std::ranges::copy(sample.values, event.values.begin());
+  // Field by field: a wide load of what the sender has only just written stalls the processor.
+  const auto& [kind, loop_delay, sequence, stamp, answers, values] = sample;
+  event.sample = {kind, loop_delay, sequence, stamp, answers, {event.values.data(), values.size()}};
+  if (line_front_ == nullptr) {
+    line_front_ = line_back_ = &event;
+  } else if (line_back_->at <= event.at) {
+    line_back_ = line_back_->following = &event;
+  } else {
+    push(event);
+  }
 }
 
 void EventQueue::post_message(TrueTime at, NodeId from, NodeId to, Message message) {
@@ -59,32 +70,39 @@ void EventQueue::post_message(TrueTime at, NodeId from, NodeId to, Message messa
 }
 
 void EventQueue::post_call(TrueTime at, Rank rank, std::function<void()> call) {
-  const std::uint32_t place = calls_.take();
-  *calls_.items[place] = std::move(call);
-  push(at, rank, Kind::call, place, NodeId::monitor, NodeId::monitor);
+  Event& event = make(at, rank, Kind::call);
+  event.call = std::move(call);
+  push(event);
 }
 
-void EventQueue::run_next() {
-  const Event event = pop();
-  now_ = event.at;
-  switch (event.kind) {
+inline void EventQueue::run(Event& first) {
+  if (&first == line_front_) {
+    line_front_ = first.following;
+  } else {
+    std::pop_heap(heap_.begin(), heap_.end(), runs_later);
+    heap_.pop_back();
+  }
+  now_ = first.at;
+  switch (first.kind) {
     case Kind::alarm:
-      endpoints_[slot(event.to)]->ring(event.item);
+      endpoints_[slot(first.to)]->ring(first.alarm);
       break;
     case Kind::sample:
-      endpoints_[slot(event.to)]->deliver(event.from, samples_.items[event.item]->sample);
-      samples_.vacant.push_back(event.item);
+      endpoints_[slot(first.to)]->deliver(first.from, first.sample);
       break;
     case Kind::call:
-      std::exchange(*calls_.items[event.item], nullptr)();
-      calls_.vacant.push_back(event.item);
+      std::exchange(first.call, nullptr)();
       break;
   }
+  first.following = std::exchange(spare_, &first);
 }
 
+void EventQueue::run_next() { run(*first()); }
+
 void EventQueue::run_until(TrueTime end) {
-  while (next() <= (halted_ ? now_ : end)) {
-    run_next();
+  for (Event* event = first(); event != nullptr && event->at <= (halted_ ? now_ : end);
+       event = first()) {
+    run(*event);
   }
   if (!halted_) {
     now_ = std::max(now_, end);

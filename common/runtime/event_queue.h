@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "common/runtime/event_loop.h"
@@ -24,11 +24,15 @@ class EventQueue final : public TrueClock {
   // Among events at one instant: changes to clocks and links, then timers, then arrivals.
   enum class Rank : std::uint8_t { change, timer, arrival };
 
+  EventQueue() = default;
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+
   void attach(NodeId node, Endpoint& endpoint) { endpoints_.at(slot(node)) = &endpoint; }
 
   [[nodiscard]] TrueTime true_now() const override { return now_; }
   // The time of the next event; the end of time if there is none.
-  [[nodiscard]] TrueTime next() const { return heap_.empty() ? TrueTime::max() : heap_[0].at; }
+  [[nodiscard]] TrueTime next() const;
 
   // A time in the past counts as now.
   void post_alarm(TrueTime at, NodeId node, std::uint32_t alarm);
@@ -46,50 +50,40 @@ class EventQueue final : public TrueClock {
  private:
   enum class Kind : std::uint8_t { alarm, sample, call };
 
+  // Events keep their address and their memory when they are reused, so a steady run allocates
+  // nothing.
   struct Event {
     TrueTime at;
-    std::uint64_t order;  // the rank in the top bits, then the order of posting
-    std::uint32_t item;   // the alarm, or the place in a pool
-    Kind kind;
-    NodeId from;
-    NodeId to;
+    std::uint64_t order = 0;     // the rank in the top bits, then the order of posting
+    Event* following = nullptr;  // in the line, or among the spares
+    Kind kind{};
+    NodeId from{};
+    NodeId to{};
+    std::uint32_t alarm = 0;
+    Sample sample;
+    std::vector<double> values;  // at least as many as the sample has
+    std::function<void()> call;
 
     [[nodiscard]] bool before(const Event& other) const {
       return at != other.at ? at < other.at : order < other.order;
     }
   };
 
-  struct StoredSample {
-    Sample sample;
-    std::vector<double> values;
-  };
-
-  // Items keep their address and their memory, so a steady run allocates nothing.
-  template <typename T>
-  struct Pool {
-    std::vector<std::unique_ptr<T>> items;
-    std::vector<std::uint32_t> vacant;
-
-    std::uint32_t take() {
-      if (vacant.empty()) {
-        items.push_back(std::make_unique<T>());
-        return items.size() - 1;
-      }
-      const std::uint32_t place = vacant.back();
-      vacant.pop_back();
-      return place;
-    }
-  };
-
-  void push(TrueTime at, Rank rank, Kind kind, std::uint32_t item, NodeId from, NodeId to);
-  Event pop();
+  Event& make(TrueTime at, Rank rank, Kind kind);
+  void push(Event& event);
+  // Null if there is none.
+  [[nodiscard]] Event* first() const;
+  void run(Event& first);
 
   TrueTime now_;
   bool halted_ = false;
   std::uint64_t posted_ = 0;
-  std::vector<Event> heap_;
-  Pool<StoredSample> samples_;
-  Pool<std::function<void()>> calls_;
+  std::deque<Event> events_;
+  Event* spare_ = nullptr;
+  // Most samples arrive in the order of their sending, so they wait in a line and need no sorting.
+  Event* line_front_ = nullptr;
+  Event* line_back_ = nullptr;
+  std::vector<Event*> heap_;  // every other event
   std::array<Endpoint*, loop_nodes.size() + 1> endpoints_{};
 };
 
