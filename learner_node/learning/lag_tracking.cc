@@ -61,6 +61,11 @@ class LagCosts {
     return total;
   }
 
+  [[nodiscard]] bool meets_inputs(Stretch chunk, Index lag) const {
+    return transitions_[chunk.end() - 1].slot + lag >= first_slot_ &&
+           transitions_[chunk.first].slot + lag < first_slot_ + slots();
+  }
+
   // The distance from `lag` beyond which the chunk meets no input.
   [[nodiscard]] Index farthest(Stretch chunk, Index lag) const {
     const Index slot = transitions_[chunk.first].slot + lag - first_slot_;
@@ -123,6 +128,9 @@ class LagScout {
          distance <= reach && (best == lag || least > good || distance <= std::abs(best - lag) + 1);
          ++distance) {
       for (const Index trial : {lag - distance, lag + distance}) {
+        if (!costs_.meets_inputs(chunk, trial)) {
+          continue;
+        }
         const double cost = costs_.sum(chunk, trial, least + costs_.price(0, 0));
         if (cost < least) {
           least = cost;
