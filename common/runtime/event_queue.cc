@@ -27,7 +27,8 @@ inline void EventQueue::push(Event& event) {
 }
 
 inline EventQueue::Event* EventQueue::first() const {
-  const bool from_heap = !heap_.empty() && (line_front_ == nullptr || heap_[0]->before(*line_front_));
+  const bool from_heap =
+      !heap_.empty() && (line_front_ == nullptr || heap_[0]->before(*line_front_));
   return from_heap ? heap_[0] : line_front_;
 }
 
