@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/math/linalg.h"
 #include "learner_node/learning/statistics.h"
 
 namespace skewlab {
@@ -45,6 +46,20 @@ bool Fit::follows_state() const {
     }
   }
   return false;
+}
+
+double distance_between(const Fit& fit, const Fit& other) {
+  const Columns next = fit.layout.next;
+  Moments moments = fit.moments;
+  moments.add_noise(next, 100 * exact_tolerance);
+  const Matrix change = multiply(moments.R.topLeftCorner(next.first, next.first),
+                                 other.moments.regress(next) - fit.moments.regress(next));
+  const Matrix whitened =
+      multiply(change, solve_upper(moments.R.bottomRightCorner(next.count, next.count),
+                                   Matrix::Identity(next.count, next.count)));
+  const double distance =
+      singular_value_decomposition(whitened).values(0) * std::sqrt(fit.spare_rows());
+  return std::isfinite(distance) ? distance : infinity;
 }
 
 bool Evidence::significant(double z) const {

@@ -28,6 +28,10 @@ struct Fit {
   [[nodiscard]] bool follows_state() const;
 };
 
+// The distance between two fits' coefficients, in the standard errors of the first, along the
+// direction in which it is largest.
+double distance_between(const Fit& fit, const Fit& other);
+
 // How much one group of columns tells about another, weighed against chance.
 struct Evidence {
   double information = 0;  // per row, beyond what unrelated columns would show

@@ -133,11 +133,6 @@ void readmit_near_misses(const Streams& streams, const Pairs& path, Consensus& c
   }
 }
 
-Stretch widened(Stretch stretch, Index all) {
-  const Index count = stretch.count * 64 >= all ? all : stretch.count * 16;
-  return {std::clamp<Index>(stretch.first - (count - stretch.count) / 2, 0, all - count), count};
-}
-
 }  // namespace
 
 Consensus find_consensus(const Streams& streams, const Pairs& pairs) {
@@ -152,8 +147,8 @@ Consensus find_consensus(const Streams& streams, const Pairs& pairs) {
   return consensus;
 }
 
-Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
-  const Index all = streams.all().count;
+Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed, Stretch reach) {
+  const Index all = reach.count;
   Consensus consensus = find_consensus(streams, seed);
   if (consensus.fit.exact() && std::ssize(consensus.pairs) >= all - 1) {
     return consensus;
@@ -166,7 +161,7 @@ Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed) {
   Pairs path = std::move(seed);
   Stretch stretch = block;
   for (int whole_rounds = 0; whole_rounds < 4;) {
-    stretch = widened(stretch, all);
+    stretch = stretch.count * 64 >= all ? reach : streams.around(stretch, stretch.count * 16);
     const double noise_before = consensus.fit.log_noise();
     Pairs tracked = track_lags(streams, Residuals(streams, consensus.fit), stretch,
                                consensus.pairs[consensus.pairs.size() / 2]);

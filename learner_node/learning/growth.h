@@ -17,7 +17,7 @@ struct Consensus {
 Consensus find_consensus(const Streams& streams, const Pairs& pairs);
 
 // `seed` pairs transitions of `block`, most of them rightly. It alternates between fitting a model
-// and finding each transition's lag under that model.
-Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed);
+// and finding each transition's lag under that model, on ever more of `reach`.
+Consensus grow_pairing(const Streams& streams, Stretch block, Pairs seed, Stretch reach);
 
 }  // namespace skewlab

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "learner_node/learning/challengers.h"
 #include "learner_node/learning/echo.h"
 #include "learner_node/learning/lag_search.h"
 #include "learner_node/learning/statistics.h"
@@ -35,6 +36,15 @@ Refusal without_lag(const Streams& streams, const LagSearch& seed) {
   return {Status::ambiguous,
           "at no offset do the inputs explain the states better than chance: they may be unrelated "
           "or from another time, or the probe too weak for the noise in so few samples"};
+}
+
+Refusal undecided(Index samples) {
+  return {Status::ambiguous,
+          fmt::format("offsets {} sample{} apart fit about equally well and give different models: "
+                      "the inputs are too smooth or periodic, or the noise too strong; add noise to "
+                      "the probe",
+                      samples, samples == 1 ? "" : "s"),
+          true};
 }
 
 // The lags, relative to the best, that a search could not rule out.
@@ -123,7 +133,7 @@ std::optional<Index> escape_echoes(const Streams& streams, Consensus& consensus,
       break;
     }
     shift += cause.lag;
-    consensus = grow_pairing(streams, streams.all(), streams.shifted(consensus.pairs, cause.lag));
+    consensus = grow_pairing(streams, streams.all(), streams.shifted(consensus.pairs, cause.lag), streams.all());
   }
   return std::nullopt;
 }
@@ -153,7 +163,7 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
   if (std::ssize(pairs) < fewest_pairs(streams)) {
     return without_lag(streams, seed);
   }
-  Consensus consensus = grow_pairing(streams, block, std::move(pairs));
+  Consensus consensus = grow_pairing(streams, block, std::move(pairs), streams.all());
   if (!consensus.fit.exact() && !evidence(consensus.fit).significant(z)) {
     return without_lag(streams, seed);
   }
@@ -176,20 +186,20 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
                    "may be unrelated to the states, or too many commands were lost or late"};
   }
   const Character character = character_of(streams, consensus);
-  if (!beats_chance(streams, consensus, character, *shift == 0 ? z : 5)) {
+  if (!beats_chance(streams, consensus, character, *shift == 0 ? z : 5) ||
+      is_contrived(streams, consensus, character, seed)) {
     return without_lag(streams, seed);
   }
+  if (seed.unrivalled && *shift == 0) {
+    return Pairing{shared, std::move(consensus), character, {}};
+  }
   const Rivals rivals =
-      seed.unrivalled && *shift == 0
-          ? Rivals()
-          : find_rivals(streams, consensus, character, runners_up(seed, lag + *shift), gains);
+      find_rivals(streams, consensus, character, runners_up(seed, lag + *shift), gains);
   if (rivals.disagree()) {
-    return Refusal{Status::ambiguous,
-                   fmt::format("offsets {} sample{} apart fit about equally well and give "
-                               "different models: the inputs are too smooth or periodic, or the "
-                               "noise too strong; add noise to the probe",
-                               rivals.farthest, rivals.farthest == 1 ? "" : "s"),
-                   true};
+    return undecided(rivals.farthest);
+  }
+  if (const auto distance = find_challenger(streams, consensus, seed, gains)) {
+    return undecided(*distance);
   }
   return Pairing{shared, std::move(consensus), character, rivals};
 }
@@ -242,6 +252,12 @@ bool leaves_little(const Outcome& outcome, Index pairs_per_outlier) {
          pairs_per_outlier * pairing->consensus.outliers < std::ssize(pairing->consensus.pairs);
 }
 
+// Whether more pairs could hardly matter: it has very many, or nearly every one that fits.
+bool misses_little(const Outcome& outcome) {
+  const auto* pairing = std::get_if<Pairing>(&outcome);
+  return pairing != nullptr && (pairing->consensus.pairs.size() > 1000 || leaves_little(outcome, 16));
+}
+
 }  // namespace
 
 std::variant<Pairing, Refusal> pair_by_values(const Recording& recording,
@@ -255,8 +271,24 @@ std::variant<Pairing, Refusal> pair_by_values(const Recording& recording,
   const Spacing inputs = likely_spacing(recording.inputs, setup.hold * period_s);
   const auto by_stamps = std::make_shared<Streams>(recording, setup, states, inputs);
   Outcome best = pair_streams(by_stamps, gains);
-  const auto* refusal = std::get_if<Refusal>(&best);
-  if (leaves_little(best, 4) || (refusal != nullptr && refusal->conclusive)) {
+  const auto is_conclusive = [&] {
+    const auto* refusal = std::get_if<Refusal>(&best);
+    return refusal != nullptr && refusal->conclusive;
+  };
+  // A step in a short log may leave too little on either side of it to start from.
+  if (recording.inputs.sequence.empty() && !is_conclusive() && !misses_little(best)) {
+    const auto without_steps = [](Spacing spacing) {
+      return spacing == Spacing::stamps ? Spacing::stamps_without_steps : spacing;
+    };
+    const auto joined =
+        std::make_shared<Streams>(recording, setup, without_steps(states), without_steps(inputs));
+    if (!joined->same_grids(*by_stamps)) {
+      if (Outcome other = pair_streams(joined, gains); worth(other) > worth(best)) {
+        best = std::move(other);
+      }
+    }
+  }
+  if (leaves_little(best, 4) || is_conclusive()) {
     return best;
   }
   // Steps and heavy jitter put gaps into the stamps that the streams do not have.

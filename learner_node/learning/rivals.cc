@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/math/linalg.h"
 #include "learner_node/learning/echo.h"
 #include "learner_node/learning/lag_search.h"
 
@@ -12,22 +11,6 @@ namespace {
 
 // In twice the log-likelihood. Noise puts a wrong lag this far ahead less than once in a million.
 constexpr double decisive_lead = 25;
-
-// The distance between two fits' coefficients, in the standard errors of the first, along the
-// direction in which it is largest.
-double distance_between(const Fit& fit, const Fit& other) {
-  const Columns next = fit.layout.next;
-  Moments moments = fit.moments;
-  moments.add_noise(next, 100 * exact_tolerance);
-  const Matrix change = multiply(moments.R.topLeftCorner(next.first, next.first),
-                                 other.moments.regress(next) - fit.moments.regress(next));
-  const Matrix whitened =
-      multiply(change, solve_upper(moments.R.bottomRightCorner(next.count, next.count),
-                                   Matrix::Identity(next.count, next.count)));
-  const double distance =
-      singular_value_decomposition(whitened).values(0) * std::sqrt(fit.spare_rows());
-  return std::isfinite(distance) ? distance : infinity;
-}
 
 class Contest {
  public:

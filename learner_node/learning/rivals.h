@@ -10,11 +10,13 @@ namespace skewlab {
 // The shifts that fit about as well. Smooth inputs have them nearby, and periodic ones a period
 // away.
 struct Rivals {
+  static constexpr double widest_agreement = 8;  // in standard errors
+
   Index farthest = 0;  // in samples; zero if there are none
   double spread = 0;   // how far their models lie from the chosen one, in standard errors
 
   // Whether the choice among them matters.
-  [[nodiscard]] bool disagree() const { return spread > 8; }
+  [[nodiscard]] bool disagree() const { return spread > widest_agreement; }
 };
 
 // Tries the `shifts` and those around zero. `gains` serve to tell echoes, which are not rivals.

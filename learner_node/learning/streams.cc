@@ -101,6 +101,11 @@ Streams::Streams(const Recording& recording, const LearningSetup& setup, Spacing
   }
 }
 
+Stretch Streams::around(Stretch core, Index count) const {
+  count = std::min(count, all().count);
+  return {std::clamp<Index>(core.first - (count - core.count) / 2, 0, all().count - count), count};
+}
+
 bool Streams::same_grids(const Streams& other) const {
   return inputs_ == other.inputs_ && transitions_ == other.transitions_;
 }

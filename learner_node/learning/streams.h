@@ -77,6 +77,8 @@ class Streams {
   [[nodiscard]] int hold() const { return hold_; }
   [[nodiscard]] const std::vector<Transition>& transitions() const { return transitions_; }
   [[nodiscard]] Stretch all() const { return {0, std::ssize(transitions_)}; }
+  // `count` transitions, or all if there are fewer, with `core` as near their middle as it can be.
+  [[nodiscard]] Stretch around(Stretch core, Index count) const;
   [[nodiscard]] const Timeline& inputs() const { return inputs_; }
 
   [[nodiscard]] bool same_grids(const Streams& other) const;

@@ -27,16 +27,18 @@ double regularity(const Series& series, double period_s) {
 }
 
 // Counts periods along the stamps. It rounds against a smoothed phase, so that one stray stamp
-// does not shift all that follow it.
-std::vector<Index> count_periods(const Series& series, Index count, double period_s) {
+// does not shift all that follow it. Samples are due every `hold` periods.
+std::vector<Index> count_periods(const Series& series, Index count, double period_s, Index hold, Spacing spacing) {
   constexpr double smoothing = 0.2;
   std::vector<Index> periods(count, 0);
   double lateness = 0;  // of the previous stamp against the grid, in periods
   for (Index i = 1; i < count; ++i) {
     const double elapsed = lateness + std::clamp(gap_before(series, i) / period_s, -1e9, 1e9);
     const auto whole = static_cast<Index>(elapsed + (elapsed < 0 ? -0.5 : 0.5));
-    lateness = (1 - smoothing) * (elapsed - static_cast<double>(whole));
-    periods[i] = periods[i - 1] + whole;
+    const bool step = spacing == Spacing::stamps_without_steps &&
+                      (elapsed < 0 || elapsed > static_cast<double>(3 * hold) + 0.5);
+    lateness = step ? 0 : (1 - smoothing) * (elapsed - static_cast<double>(whole));
+    periods[i] = periods[i - 1] + (step ? hold : whole);
   }
   return periods;
 }
@@ -176,10 +178,10 @@ Timeline make_timeline(const Series& series, Index count, double sample_period_s
     return {};
   }
   std::vector<Index> slots;
-  if (spacing == Spacing::stamps) {
+  if (spacing != Spacing::order) {
     // Stamps that resolve single samples also show a hold that changes its phase.
     const int unit = hold > 1 && regularity(series, sample_period_s) < 0.6 ? hold : 1;
-    slots = count_periods(series, count, unit * sample_period_s);
+    slots = count_periods(series, count, unit * sample_period_s, hold / unit, spacing);
     for (Index& slot : slots) {
       slot *= unit;
     }

@@ -22,6 +22,8 @@ constexpr int no_sample = -1;
 // What tells how far apart two samples are.
 enum class Spacing {
   stamps,  // sees samples that were never sent, but is misled by heavy jitter
+  // Takes a leap of the stamps, either way, for a step of the clock in which no sample was lost.
+  stamps_without_steps,
   order,   // the sequence numbers, or the rows of a log
 };
 
