@@ -79,7 +79,8 @@ class Challenge {
         !is_credible(other, size)) {
       return std::nullopt;
     }
-    return std::max<Index>(std::abs(usual_lag(streams_, other.pairs) - usual_lag(streams_, ours)), 1);
+    return std::max<Index>(std::abs(usual_lag(streams_, other.pairs) - usual_lag(streams_, ours)),
+                           1);
   }
 
  private:
@@ -173,8 +174,8 @@ bool is_contrived(const Streams& streams, const Consensus& chosen, const Charact
     return true;
   }
   // Inputs that repeat or stand still match many a short stretch.
-  const Index available =
-      std::min({streams.all().count, streams.recording().inputs.size() * streams.hold(), Index{400}});
+  const Index available = std::min(
+      {streams.all().count, streams.recording().inputs.size() * streams.hold(), Index{400}});
   return 2 * kept < available &&
          (fits_elsewhere(streams, seed) || !keeps_moving(streams, chosen.pairs));
 }

@@ -39,12 +39,13 @@ Refusal without_lag(const Streams& streams, const LagSearch& seed) {
 }
 
 Refusal undecided(Index samples) {
-  return {Status::ambiguous,
-          fmt::format("offsets {} sample{} apart fit about equally well and give different models: "
-                      "the inputs are too smooth or periodic, or the noise too strong; add noise to "
-                      "the probe",
-                      samples, samples == 1 ? "" : "s"),
-          true};
+  return {
+      Status::ambiguous,
+      fmt::format("offsets {} sample{} apart fit about equally well and give different models: "
+                  "the inputs are too smooth or periodic, or the noise too strong; add noise to "
+                  "the probe",
+                  samples, samples == 1 ? "" : "s"),
+      true};
 }
 
 // The lags, relative to the best, that a search could not rule out.
@@ -133,7 +134,8 @@ std::optional<Index> escape_echoes(const Streams& streams, Consensus& consensus,
       break;
     }
     shift += cause.lag;
-    consensus = grow_pairing(streams, streams.all(), streams.shifted(consensus.pairs, cause.lag), streams.all());
+    consensus = grow_pairing(streams, streams.all(), streams.shifted(consensus.pairs, cause.lag),
+                             streams.all());
   }
   return std::nullopt;
 }
@@ -255,7 +257,8 @@ bool leaves_little(const Outcome& outcome, Index pairs_per_outlier) {
 // Whether more pairs could hardly matter: it has very many, or nearly every one that fits.
 bool misses_little(const Outcome& outcome) {
   const auto* pairing = std::get_if<Pairing>(&outcome);
-  return pairing != nullptr && (pairing->consensus.pairs.size() > 1000 || leaves_little(outcome, 16));
+  return pairing != nullptr &&
+         (pairing->consensus.pairs.size() > 1000 || leaves_little(outcome, 16));
 }
 
 }  // namespace

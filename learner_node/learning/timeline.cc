@@ -28,7 +28,8 @@ double regularity(const Series& series, double period_s) {
 
 // Counts periods along the stamps. It rounds against a smoothed phase, so that one stray stamp
 // does not shift all that follow it. Samples are due every `hold` periods.
-std::vector<Index> count_periods(const Series& series, Index count, double period_s, Index hold, Spacing spacing) {
+std::vector<Index> count_periods(const Series& series, Index count, double period_s, Index hold,
+                                 Spacing spacing) {
   constexpr double smoothing = 0.2;
   std::vector<Index> periods(count, 0);
   double lateness = 0;  // of the previous stamp against the grid, in periods

@@ -24,7 +24,7 @@ enum class Spacing {
   stamps,  // sees samples that were never sent, but is misled by heavy jitter
   // Takes a leap of the stamps, either way, for a step of the clock in which no sample was lost.
   stamps_without_steps,
-  order,   // the sequence numbers, or the rows of a log
+  order,  // the sequence numbers, or the rows of a log
 };
 
 // The spacing that is more likely to be right, for samples that come every `period_s`.
