@@ -23,6 +23,7 @@ bool report_timing(Seeds seeds, bool verbose) {
     int counted = 0;
     int recovered = 0;
     int offsets = 0;
+    int refused_anyway = 0;
   };
   std::map<std::string, Tally> tallies;
   for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
@@ -31,16 +32,21 @@ bool report_timing(Seeds seeds, bool verbose) {
       ++tally->runs;
       tally->counted += run.counted ? 1 : 0;
       tally->recovered += run.counted && run.recovered ? 1 : 0;
+      tally->refused_anyway +=
+          run.counted && !run.recovered && !run.accepted_with_perfect_clocks ? 1 : 0;
       tally->offsets += run.counted && run.offset_found ? 1 : 0;
     }
     if (verbose && run.counted && !(run.recovered && run.offset_found)) {
       fmt::print("{} {}: {}\n", run.recovered ? "offset" : "missed", seed, run.story);
     }
   }
-  fmt::print("| plant | runs | counted | gain recovered | offset found |\n|---|---|---|---|---|\n");
+  fmt::print(
+      "| plant | runs | counted | gain recovered | refused with perfect clocks too | offset found "
+      "|\n|---|---|---|---|---|---|\n");
   for (const auto& [kind, tally] : tallies) {
-    fmt::print("| {} | {} | {} | {:.2f}% | {:.2f}% |\n", kind, tally.runs, tally.counted,
-               percent(tally.recovered, tally.counted), percent(tally.offsets, tally.counted));
+    fmt::print("| {} | {} | {} | {:.2f}% | {:.2f}% | {:.2f}% |\n", kind, tally.runs, tally.counted,
+               percent(tally.recovered, tally.counted),
+               percent(tally.refused_anyway, tally.counted), percent(tally.offsets, tally.counted));
   }
   return percent(tallies["(all)"].recovered, tallies["(all)"].counted) >= 99;
 }

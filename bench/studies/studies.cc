@@ -117,6 +117,7 @@ TimingRun run_timing_study(std::uint64_t seed) {
   return {
       .kind = plant.name,
       .counted = reference < 1.001 * optimal_cost(plant),
+      .accepted_with_perfect_clocks = perfect.accepted,
       .recovered = learned.accepted && ratio < 1.01,
       .offset_found = std::abs(offset_error) < 0.5,
       .story = fmt::format("{}; cost {:.4f}, offset wrong by {:.2f}; {}",

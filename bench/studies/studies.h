@@ -9,7 +9,8 @@ namespace skewlab::studies {
 // Offset, drift, a step, stamp jitter and loss, all at once.
 struct TimingRun {
   std::string kind;
-  bool counted = false;       // with perfect clocks, noise alone costs under 0.1%
+  bool counted = false;  // with perfect clocks, noise alone costs under 0.1%
+  bool accepted_with_perfect_clocks = false;
   bool recovered = false;     // an accepted gain costs within 1% of that with perfect clocks
   bool offset_found = false;  // to within half a sample
   std::string story;

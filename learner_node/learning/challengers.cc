@@ -1,6 +1,7 @@
 #include "learner_node/learning/challengers.h"
 
 #include <algorithm>
+#include <set>
 
 #include "learner_node/learning/echo.h"
 #include "learner_node/learning/rivals.h"
@@ -17,18 +18,6 @@ std::span<const Pair> within(const Pairs& pairs, Stretch stretch) {
           std::ranges::lower_bound(pairs, stretch.end(), {}, &Pair::transition)};
 }
 
-Index usual_lag(const Streams& streams, std::span<const Pair> pairs) {
-  return streams.lag_of(pairs[pairs.size() / 2]);
-}
-
-Index lag_changes(const Streams& streams, const Pairs& pairs) {
-  Index changes = 0;
-  for (std::size_t i = 1; i < pairs.size(); ++i) {
-    changes += streams.lag_of(pairs[i]) != streams.lag_of(pairs[i - 1]) ? 1 : 0;
-  }
-  return changes;
-}
-
 double outlier_share(const Consensus& consensus) {
   return static_cast<double>(consensus.outliers) /
          static_cast<double>(consensus.outliers + std::ssize(consensus.pairs));
@@ -36,14 +25,6 @@ double outlier_share(const Consensus& consensus) {
 
 bool is_telling(const LagCandidate& candidate) {
   return candidate.exact || candidate.evidence.information > 0.3;
-}
-
-// Whether the inputs also fit far from where they fit best, as periodic ones do.
-bool fits_elsewhere(const Streams& streams, const LagSearch& seed) {
-  return std::ranges::any_of(seed.candidates, [&](const LagCandidate& other) {
-    return std::abs(other.lag - seed.candidates[0].lag) > 2 * streams.hold() && is_telling(other) &&
-           (other.exact || other.evidence.significant(2.5));
-  });
 }
 
 class Challenge {
@@ -57,7 +38,7 @@ class Challenge {
         may_lack_probe_(seed.unprobed),
         flawless_(chosen.outliers == 0 && !seed.unprobed &&
                   10 * std::ssize(chosen.pairs) >= 7 * streams.all().count &&
-                  lag_changes(streams, chosen.pairs) == 0) {}
+                  streams.lag_changes(chosen.pairs) == 0) {}
 
   // A pairing that needed no step and no omission is only challenged by a start that fits well.
   [[nodiscard]] bool worth_growing(const Evidence& start) const {
@@ -74,12 +55,13 @@ class Challenge {
     }
     const Consensus other = grow_pairing(streams_, block, std::move(start), reach);
     const double size = static_cast<double>(other.pairs.size()) / static_cast<double>(ours.size());
-    if (mostly_ours(other.pairs) || !is_orderly(streams_, other) ||
+    const bool corrects_ours = other.fit.exact() && !chosen_.fit.exact();
+    if ((mostly_ours(other.pairs) && !corrects_ours) || !is_orderly(streams_, other) ||
         distance_between(chosen_.fit, other.fit) <= Rivals::widest_agreement ||
         !is_credible(other, size)) {
       return std::nullopt;
     }
-    return std::max<Index>(std::abs(usual_lag(streams_, other.pairs) - usual_lag(streams_, ours)),
+    return std::max<Index>(std::abs(streams_.middle_lag(other.pairs) - streams_.middle_lag(ours)),
                            1);
   }
 
@@ -106,8 +88,12 @@ class Challenge {
       return true;
     }
     const Evidence theirs = evidence(other.fit);
-    if ((!exact && !theirs.significant(4.5)) || find_echo(streams_, other.pairs, exact, gains_)) {
+    if (!exact && !theirs.significant(4.5)) {
       return false;
+    }
+    if (find_echo(streams_, other.pairs, exact, gains_)) {
+      // The cause of a state that stores its input looks like an echo too.
+      return size > 1.15 && theirs.information > information_;
     }
     // Where some lag leaves an input without a probe, our fit may be the controller's law.
     if (may_lack_probe_ || (exact && !chosen_.fit.exact() && size > 0.4)) {
@@ -140,7 +126,8 @@ std::optional<Index> find_challenger(const Streams& streams, const Consensus& ch
       found = challenge.from(seed.block, streams.pairs_at(seed.block, other.lag));
     }
   }
-  if (found || (challenge.flawless() && chosen.fit.exact())) {
+  // The rivals have covered the nearest shifts, but not those by a whole hold.
+  if (found || (challenge.flawless() && chosen.fit.exact() && streams.hold() == 1)) {
     return found;
   }
   if (const FeedbackLag& feedback = seed.feedback; feedback.block.count > 0) {
@@ -151,7 +138,7 @@ std::optional<Index> find_challenger(const Streams& streams, const Consensus& ch
   const Stretch middle =
       streams.around({chosen.pairs[chosen.pairs.size() / 2].transition, 1}, longest_growth);
   const std::span<const Pair> ours = within(chosen.pairs, middle);
-  for (const Index shift : {-1, -2, 1}) {
+  for (const Index shift : std::set<Index>{-streams.hold(), -2, -1, 1, streams.hold()}) {
     Pairs moved = streams.shifted({ours.begin(), ours.end()}, shift);
     if (found || std::ssize(moved) < fewest_pairs(streams)) {
       continue;
@@ -161,23 +148,6 @@ std::optional<Index> find_challenger(const Streams& streams, const Consensus& ch
     }
   }
   return found;
-}
-
-bool is_contrived(const Streams& streams, const Consensus& chosen, const Character& character,
-                  const LagSearch& seed) {
-  const Index kept = std::ssize(chosen.pairs);
-  if (const DelayRange delay = streams.recording().loop_delay; delay.most > delay.least) {
-    return false;  // its lag does change all the time
-  }
-  const Index changes = lag_changes(streams, chosen.pairs);
-  if (changes >= 2 && 60 * changes > kept && character.signal_to_noise < 40) {
-    return true;
-  }
-  // Inputs that repeat or stand still match many a short stretch.
-  const Index available = std::min(
-      {streams.all().count, streams.recording().inputs.size() * streams.hold(), Index{400}});
-  return 2 * kept < available &&
-         (fits_elsewhere(streams, seed) || !keeps_moving(streams, chosen.pairs));
 }
 
 }  // namespace skewlab

@@ -14,9 +14,4 @@ namespace skewlab {
 std::optional<Index> find_challenger(const Streams& streams, const Consensus& chosen,
                                      const LagSearch& seed, std::span<const Matrix> gains);
 
-// Whether the pairing has so few pairs for the choices that it made, of overlap and of lags, that
-// unrelated data could fit as well.
-bool is_contrived(const Streams& streams, const Consensus& chosen, const Character& character,
-                  const LagSearch& seed);
-
 }  // namespace skewlab

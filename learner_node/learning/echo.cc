@@ -71,8 +71,7 @@ class CommandTable {
     if (gains.empty()) {
       return Answered::unknown;
     }
-    // For a log, a gain of zero may only mean that nobody gave it.
-    if (recording.inputs.sequence.empty() && gains.front().isZero(0)) {
+    if (!gain_is_known(recording, gains)) {
       return looks_open_loop() ? Answered::paired : Answered::unknown;
     }
     double probe_if_cause = infinity;

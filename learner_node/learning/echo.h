@@ -17,6 +17,11 @@ struct Echo {
   Evidence against;  // none if a known gain makes the echo certain
 };
 
+// For a log, a gain of zero may only mean that nobody gave it.
+inline bool gain_is_known(const Recording& recording, std::span<const Matrix> gains) {
+  return !recording.inputs.sequence.empty() || !gains.front().isZero(0);
+}
+
 // Nothing if the inputs can only be causes. `gains` are those that the controller may have used;
 // with none, it gives no benefit of the doubt.
 std::optional<Echo> find_echo(const Streams& streams, const Pairs& pairs, bool exact,

@@ -17,6 +17,22 @@ double cost_of_fit(const Streams& streams, Index rows) {
   return 2 * static_cast<double>(rows) * (columns + 8) * (columns + 8);
 }
 
+// Whether every input changes at most commands.
+bool keeps_moving(const Streams& streams, const Pairs& pairs) {
+  const auto inputs = streams.recording().inputs.matrix();
+  const Pairs sample = thinned(pairs, 32);
+  for (Index channel = 0; channel < inputs.rows(); ++channel) {
+    const auto still = std::ranges::count_if(sample, [&](Pair pair) {
+      const int command = streams.input_at(pair.slot);
+      return command > 0 && inputs(channel, command) == inputs(channel, command - 1);
+    });
+    if (2 * still > std::ssize(sample)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 class LagTrials {
  public:
   LagTrials(const Streams& streams, Stretch block)
@@ -204,21 +220,6 @@ void search_parts(const Streams& streams, LagSearch& best) {
 }
 
 }  // namespace
-
-bool keeps_moving(const Streams& streams, const Pairs& pairs) {
-  const auto inputs = streams.recording().inputs.matrix();
-  const Pairs sample = thinned(pairs, 32);
-  for (Index channel = 0; channel < inputs.rows(); ++channel) {
-    const auto still = std::ranges::count_if(sample, [&](Pair pair) {
-      const int command = streams.input_at(pair.slot);
-      return command > 0 && inputs(channel, command) == inputs(channel, command - 1);
-    });
-    if (2 * still > std::ssize(sample)) {
-      return false;
-    }
-  }
-  return true;
-}
 
 bool ranks_higher(const LagCandidate& a, const LagCandidate& b) {
   if (a.exact || b.exact) {

@@ -38,9 +38,6 @@ struct LagSearch {
   [[nodiscard]] bool found() const;
 };
 
-// Whether every input changes at most commands.
-bool keeps_moving(const Streams& streams, const Pairs& pairs);
-
 // The fewest pairs that can tell one lag from another.
 Index fewest_pairs(const Streams& streams);
 

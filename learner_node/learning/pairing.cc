@@ -173,7 +173,10 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
   if (!shift && consensus.fit.exact()) {
     return unprobed();
   }
-  if (!shift || contradicts(streams, consensus, seed.feedback)) {
+  const Character character = character_of(streams, consensus);
+  if (!shift || contradicts(streams, consensus, seed.feedback) ||
+      (!gain_is_known(streams.recording(), gains) &&
+       trails_feedback(streams, consensus, character, seed.feedback))) {
     return Refusal{Status::not_exciting,
                    "the inputs fit best as the controller's answer to the states, and not as their "
                    "cause: the probe is too weak for the noise"};
@@ -187,9 +190,8 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
                    "no steady offset lets one linear model explain most of the samples: the inputs "
                    "may be unrelated to the states, or too many commands were lost or late"};
   }
-  const Character character = character_of(streams, consensus);
   if (!beats_chance(streams, consensus, character, *shift == 0 ? z : 5) ||
-      is_contrived(streams, consensus, character, seed)) {
+      is_contrived(streams, consensus, character)) {
     return without_lag(streams, seed);
   }
   if (seed.unrivalled && *shift == 0) {

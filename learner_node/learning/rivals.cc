@@ -82,11 +82,7 @@ class Contest {
 
   // Lets a rival leave out as many pairs as the chosen pairing did, and those beside a step.
   void trim_alike(Pairs& pairs, Fit& fit, Index shift, bool nearby) const {
-    const auto lag_changes = [&](Pair a, Pair b) {
-      return streams_.lag_of(a) != streams_.lag_of(b);
-    };
-    const bool has_steps = std::ranges::adjacent_find(pairs, lag_changes) != pairs.end();
-    if (exact_ && consensus_.outliers == 0 && !has_steps) {
+    if (exact_ && consensus_.outliers == 0 && streams_.lag_changes(pairs) == 0) {
       return;
     }
     Consensus trimmed = find_consensus(streams_, pairs);

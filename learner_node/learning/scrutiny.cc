@@ -30,6 +30,25 @@ double redundancy_of(const Vector& residuals) {
   return std::max(2 * std::exp(pattern) - 1, (1 + tie) / (1 - tie));
 }
 
+// Whether some input often stands still, or mostly follows from its last two values. Such inputs
+// match many a short stretch of states.
+bool has_predictable_input(const Series& inputs) {
+  const Index rows = std::min<Index>(inputs.size() - 2, 2000);
+  for (Index channel = 0; channel < inputs.dimension && rows > 4; ++channel) {
+    Matrix table = Matrix::Zero(rows + 4, 4);
+    table.col(0).head(rows).setOnes();
+    for (Index age = 0; age < 3; ++age) {
+      table.col(1 + age).head(rows) = inputs.matrix().row(channel).segment(age, rows).transpose();
+    }
+    const Index still = (table.col(2).array() == table.col(3).array()).head(rows).count();
+    const Moments moments = floored_moments(std::move(table), rows);
+    if (4 * still > rows || moments.share_left(3, 3) < 0.6 * moments.share_left(3, 1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Character character_of(const Streams& streams, const Consensus& consensus) {
@@ -86,6 +105,25 @@ bool is_orderly(const Streams& streams, const Consensus& consensus) {
          jumps <= 1 + kept / 80 && slips <= 1 + commands / 8;
 }
 
+bool is_contrived(const Streams& streams, const Consensus& consensus, const Character& character) {
+  const Recording& recording = streams.recording();
+  if (recording.loop_delay.most > recording.loop_delay.least) {
+    return false;  // the lag does change all the time
+  }
+  const Index kept = std::ssize(consensus.pairs);
+  const Index changes = streams.lag_changes(consensus.pairs);
+  if (changes >= 2 && 60 * changes > kept && character.signal_to_noise < 40) {
+    return true;
+  }
+  const Index available =
+      std::min({streams.all().count, recording.inputs.size() * streams.hold(), Index{400}});
+  // A transient that dies away passes through sizes at which anything fits it to round-off.
+  const bool barely_exact = consensus.fit.exact() && kept < streams.all().count &&
+                            evidence(consensus.fit).information < 32;
+  return (2 * kept < available || 30 * changes > kept + 10 || barely_exact) &&
+         has_predictable_input(recording.inputs);
+}
+
 bool beats_chance(const Streams& streams, const Consensus& consensus, const Character& character,
                   double z) {
   if (consensus.fit.exact()) {
@@ -123,6 +161,13 @@ bool contradicts(const Streams& streams, const Consensus& consensus, const Feedb
   return !fit.exact()
              ? fit.log_probe() - evidence(fit).information > feedback.log_probe + 2 * inputs
              : feedback.log_probe < fit.log_probe() - 20 * inputs;
+}
+
+bool trails_feedback(const Streams& streams, const Consensus& consensus, const Character& character,
+                     const FeedbackLag& feedback) {
+  const Index lead = streams.middle_lag(consensus.pairs) - feedback.lag;
+  return feedback.block.count > 0 && character.signal_to_noise < plain_signal_to_noise &&
+         lead > 0 && lead <= 2 * streams.hold();
 }
 
 }  // namespace skewlab

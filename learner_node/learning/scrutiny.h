@@ -22,6 +22,10 @@ Character character_of(const Streams& streams, const Consensus& consensus);
 // Whether most transitions were kept, under a lag that seldom changes.
 bool is_orderly(const Streams& streams, const Consensus& consensus);
 
+// Whether the pairing has so few pairs for the choices that it made, of overlap and of lags, that
+// unrelated data could fit as well.
+bool is_contrived(const Streams& streams, const Consensus& consensus, const Character& character);
+
 // Whether a fit that is not exact is `z` standard deviations better than chance, however the
 // residuals are spread and whatever earlier states would have told.
 bool beats_chance(const Streams& streams, const Consensus& consensus, const Character& character,
@@ -30,5 +34,10 @@ bool beats_chance(const Streams& streams, const Consensus& consensus, const Char
 // Whether the inputs follow the states so closely, at a lag far from the pairing's, that they must
 // belong there.
 bool contradicts(const Streams& streams, const Consensus& consensus, const FeedbackLag& feedback);
+
+// Whether a weak fit pairs each input with a state from just before the one that it follows, which
+// is where an echo lies.
+bool trails_feedback(const Streams& streams, const Consensus& consensus, const Character& character,
+                     const FeedbackLag& feedback);
 
 }  // namespace skewlab

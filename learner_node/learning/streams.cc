@@ -112,6 +112,14 @@ bool Streams::same_grids(const Streams& other) const {
 
 void Streams::drop_operating_point() { layout_ = Layout(layout_.x.count, layout_.u.count, false); }
 
+Index Streams::lag_changes(const Pairs& pairs) const {
+  Index changes = 0;
+  for (std::size_t i = 1; i < pairs.size(); ++i) {
+    changes += lag_of(pairs[i]) != lag_of(pairs[i - 1]) ? 1 : 0;
+  }
+  return changes;
+}
+
 Pairs Streams::pairs_at(Stretch stretch, Index lag) const {
   Pairs pairs;
   pairs.reserve(stretch.count);

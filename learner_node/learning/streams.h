@@ -94,6 +94,10 @@ class Streams {
   [[nodiscard]] Index lag_of(Pair pair) const {
     return pair.slot - transitions_[pair.transition].slot;
   }
+  [[nodiscard]] Index middle_lag(std::span<const Pair> pairs) const {
+    return lag_of(pairs[pairs.size() / 2]);
+  }
+  [[nodiscard]] Index lag_changes(const Pairs& pairs) const;
 
   // The transitions of `stretch` that have an input at this lag.
   [[nodiscard]] Pairs pairs_at(Stretch stretch, Index lag) const;
