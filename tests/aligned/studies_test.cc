@@ -31,5 +31,23 @@ TEST(GateStudy, NoDestabilisingGainIsAccepted) {
   EXPECT_LT(sum.good_refused, sum.good / 4);
 }
 
+// In each of these rare runs a wrong pairing fits well, and its model's gain destabilises the
+// plant.
+TEST(GateStudy, WrongPairingsThatFitWellAreRefused) {
+  for (const std::uint64_t seed :
+       {7211,  7246,  9914,   10132,  13334,  19517,  20332,  24858,  30827,  34945,  39239,
+        43261, 62006, 116183, 118027, 136160, 137609, 167775, 174887, 181137, 193841, 196567}) {
+    const GateRun run = run_gate_study(seed);
+    EXPECT_EQ(run.destabilising_accepted, 0) << "seed " << seed << ": " << run.story;
+  }
+}
+
+TEST(TimingStudy, AShortLogIsJoinedAcrossAStep) {
+  for (const std::uint64_t seed : {450, 1227, 2310, 2704, 2966}) {
+    const TimingRun run = run_timing_study(seed);
+    EXPECT_TRUE(run.recovered) << "seed " << seed << ": " << run.story;
+  }
+}
+
 }  // namespace
 }  // namespace skewlab::studies
