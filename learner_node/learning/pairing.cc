@@ -181,8 +181,11 @@ Outcome pair_from(const std::shared_ptr<Streams>& shared, const LagSearch& seed,
                    "the inputs fit best as the controller's answer to the states, and not as their "
                    "cause: the probe is too weak for the noise"};
   }
+  // Across a change of lag the search cannot see the whole of a controller's law, nor rule it out.
+  const bool may_be_law =
+      !gain_is_known(streams.recording(), gains) && streams.lag_changes(consensus.pairs) > 0;
   if (consensus.fit.unprobed() ||
-      (seed.unprobed && lacks_probe(streams, consensus, seed.feedback, gains))) {
+      (seed.unprobed && (may_be_law || lacks_probe(streams, consensus, seed.feedback, gains)))) {
     return unprobed();
   }
   if (!is_orderly(streams, consensus)) {

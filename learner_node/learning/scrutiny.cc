@@ -112,11 +112,19 @@ bool is_contrived(const Streams& streams, const Consensus& consensus, const Char
   }
   const Index kept = std::ssize(consensus.pairs);
   const Index changes = streams.lag_changes(consensus.pairs);
-  if (changes >= 2 && 60 * changes > kept && character.signal_to_noise < 40) {
+  // Changes of lag must be paid for by a fit that is strong, and leaves no pattern.
+  if (changes >= 2 && ((60 * changes > kept && character.signal_to_noise < 40) ||
+                       (120 * changes > kept && character.redundancy > 1.9))) {
     return true;
   }
   const Index available =
       std::min({streams.all().count, recording.inputs.size() * streams.hold(), Index{400}});
+  // With no more states than inputs, a stretch on which the probe stands still fits exactly.
+  const bool picked = streams.layout().x.count <= streams.layout().u.count && kept < 30 &&
+                      4 * consensus.outliers > kept;
+  if (picked || 3 * kept < std::min<Index>(available, 60)) {
+    return true;
+  }
   // A transient that dies away passes through sizes at which anything fits it to round-off.
   const bool barely_exact = consensus.fit.exact() && kept < streams.all().count &&
                             evidence(consensus.fit).information < 32;
@@ -166,8 +174,9 @@ bool contradicts(const Streams& streams, const Consensus& consensus, const Feedb
 bool trails_feedback(const Streams& streams, const Consensus& consensus, const Character& character,
                      const FeedbackLag& feedback) {
   const Index lead = streams.middle_lag(consensus.pairs) - feedback.lag;
-  return feedback.block.count > 0 && character.signal_to_noise < plain_signal_to_noise &&
-         lead > 0 && lead <= 2 * streams.hold();
+  const bool doubtful =
+      character.signal_to_noise < plain_signal_to_noise || character.redundancy > 2;
+  return feedback.block.count > 0 && doubtful && lead > 0 && lead <= 2 * streams.hold();
 }
 
 }  // namespace skewlab

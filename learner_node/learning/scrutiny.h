@@ -35,8 +35,8 @@ bool beats_chance(const Streams& streams, const Consensus& consensus, const Char
 // belong there.
 bool contradicts(const Streams& streams, const Consensus& consensus, const FeedbackLag& feedback);
 
-// Whether a weak fit pairs each input with a state from just before the one that it follows, which
-// is where an echo lies.
+// Whether a weak or patterned fit pairs each input with a state from just before the one that it
+// follows, which is where an echo lies.
 bool trails_feedback(const Streams& streams, const Consensus& consensus, const Character& character,
                      const FeedbackLag& feedback);
 

@@ -35,8 +35,9 @@ TEST(GateStudy, NoDestabilisingGainIsAccepted) {
 // plant.
 TEST(GateStudy, WrongPairingsThatFitWellAreRefused) {
   for (const std::uint64_t seed :
-       {7211,  7246,  9914,   10132,  13334,  19517,  20332,  24858,  30827,  34945,  39239,
-        43261, 62006, 116183, 118027, 136160, 137609, 167775, 174887, 181137, 193841, 196567}) {
+       {7211,   7246,   9914,   10132,  13334,  19517,   20332,   24858,   30827,
+        34945,  39239,  43261,  62006,  116183, 118027,  136160,  137609,  167775,
+        174887, 181137, 193841, 196567, 89390,  1007612, 1035387, 1045772, 1068067}) {
     const GateRun run = run_gate_study(seed);
     EXPECT_EQ(run.destabilising_accepted, 0) << "seed " << seed << ": " << run.story;
   }
