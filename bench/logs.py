@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -45,13 +46,9 @@ def write_logs(folder: Path, rows: int, digits: int) -> None:
 
 
 def time_learn(skewlab: Path, folder: Path) -> float:
-    """On one core, since it would otherwise read the two files at once."""
-    core = str(min(os.sched_getaffinity(0)))
     files = ["--states", "states.csv", "--inputs", "inputs.csv"]
     began = time.perf_counter()
-    output = subprocess.check_output(
-        ["taskset", "-c", core, str(skewlab), "learn", *files, "--json"], cwd=folder
-    )
+    output = subprocess.check_output([skewlab, "learn", *files, "--json"], cwd=folder)
     took = time.perf_counter() - began
     result = json.loads(output)["results"]["aligned"]
     p = solve_discrete_are(A, B, np.eye(3), np.eye(1))
@@ -68,9 +65,20 @@ def time_pandas(folder: Path) -> float:
     return time.perf_counter() - began
 
 
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Both sides would otherwise read with several threads."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def comparisons(skewlab: Path) -> Iterator[Comparison]:
     for digits in (17, 6):
-        with tempfile.TemporaryDirectory() as name:
+        with tempfile.TemporaryDirectory() as name, one_core():
             folder = Path(name)
             write_logs(folder, 1_000_000, digits)
             yield Comparison(
